@@ -1,0 +1,1 @@
+"""The append-only log: the SQLite store, log files, audits and standings."""

@@ -1,0 +1,1 @@
+"""Bots that play any game, knowing only its contract."""

@@ -1,0 +1,86 @@
+"""The entry point. Commands import what they need when they run, so that start-up stays quick."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from node.cli import broker, live, logs, study, tabletop
+from node.errors import Failure
+from node.text import tame
+
+_EXAMPLES = """\b
+Examples:
+  scoretaker demo                       watch two bots play, then audit the log
+  scoretaker play territory-control     play against a bot
+  scoretaker host coloured-space        open a table, and print its invite
+  scoretaker join                       pick a table on the LAN
+  scoretaker audit ann.stlog bo.stlog   settle an argument
+"""
+
+app = typer.Typer(
+    rich_markup_mode=None,  # rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (live, logs, tabletop, study, broker):
+    for name, command in module.COMMANDS.items():
+        app.command(name)(command)
+
+
+@app.callback(invoke_without_command=True, epilog=_EXAMPLES)
+def scoretaker(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Turn-based games between friends, with no server to trust."""
+    if version:
+        from importlib.metadata import version as version_of
+
+        print("scoretaker", version_of("scoretaker"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        if live.in_terminal():
+            live.menu()
+        else:
+            print(context.get_help())
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console may be ASCII or Windows-1252
+            stream.reconfigure(errors="replace")
+    try:
+        code = app(prog_name="scoretaker", standalone_mode=False)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        code = 130
+    except BrokenPipeError:  # whoever was reading has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    except Exception as error:
+        message, code = _explain(error)
+        print(tame(message), file=sys.stderr)
+    sys.exit(code)
+
+
+def _explain(error: Exception) -> tuple[str, int]:
+    from eventstore.logfile import LogError
+    from eventstore.store import StoreError
+    from protocol.invite import BadInvite
+    from protocol.table import NoTable
+
+    if isinstance(error, Failure):
+        return str(error), error.exit_code
+    if isinstance(error, LogError | StoreError | BadInvite | NoTable):
+        return str(error), 2
+    if hasattr(error, "format_message"):  # the parser's; typer does not export their class
+        command = getattr(getattr(error, "ctx", None), "command_path", "scoretaker")
+        return f"{error.format_message().rstrip('.')}; see `{command} --help`.", 2
+    if isinstance(error, OSError):
+        return f"Cannot use {error.filename or 'a file'} ({error.strerror}); check it and retry.", 2
+    if os.environ.get("SCORETAKER_DEBUG"):
+        raise error
+    return f"Scoretaker met a bug ({error!r}); SCORETAKER_DEBUG=1 shows what to report.", 2

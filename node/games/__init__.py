@@ -1,0 +1,1 @@
+"""A kit for each game: what people type, how it is drawn, and its bots."""

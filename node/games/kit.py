@@ -1,0 +1,105 @@
+"""A kit: all that a node needs around a game's rules. Only `game` has no default."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from protocol.games.contract import BadOptions, Game, MalformedMove, Options, Position
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+P = TypeVar("P", bound=Position)
+
+# Given a position, a source of chance and the seconds that it may think: a canonical move.
+Bot = Callable[[P, Random, float], str]
+
+LEVELS = ("random", "easy", "hard")
+
+
+class Option(NamedTuple):
+    """An option, as a form or a help text offers it."""
+
+    key: str
+    choices: tuple[str, ...]  # the default first
+    help: str
+
+
+@dataclass(frozen=True)
+class Scene(Generic[P]):
+    """A position, as one person is to see it."""
+
+    position: P
+    names: Sequence[str]  # tamed, in turn order
+    options: Options
+    viewer: int | None = None  # the seat whose hand may be shown
+    before: P | None = None  # the position that `last_move` was played in
+    last_move: str | None = None
+    over: bool = False  # also true when a resignation has ended the game
+
+
+class Kit(Generic[P]):
+    game: Game
+    aliases: tuple[str, ...] = ()
+    offered_options: tuple[Option, ...] = ()
+    endings: Mapping[str, str] = MappingProxyType({})  # by reason, to follow "Ann wins"
+    how_to_move = "Type a move; /moves lists them."
+
+    @property
+    def title(self) -> str:
+        return self.game.name.replace("-", " ").title()
+
+    def options(self, typed: Mapping[str, str]) -> dict[str, Any]:
+        """Every option spelled out, from those that were typed. Raises BadOptions."""
+        offered = {option.key: option.choices for option in self.offered_options}
+        for key, value in typed.items():
+            if key not in offered:
+                raise BadOptions(f"{self.title} has no option {key!r}")
+            if value not in offered[key]:
+                raise BadOptions(f"{key} must be one of {', '.join(offered[key])}")
+        return {key: typed.get(key, choices[0]) for key, choices in offered.items()}
+
+    def terms(self, options: Options) -> str:
+        """The options in a few words, for a lobby or a list of tables."""
+        return ", ".join(f"{key} {value}" for key, value in options.items())
+
+    def parse(self, text: str, position: P, names: Sequence[str]) -> str:
+        """The legal, canonical move that a person means. Raises a MoveError."""
+        typed = " ".join(text.casefold().split())
+        if not typed:
+            raise MalformedMove("an empty line is no move")
+        move = next((legal for legal in position.legal() if legal.casefold() == typed), typed)
+        position.play(move)
+        return move
+
+    def phrase(self, move: str, position: P, names: Sequence[str]) -> str:
+        """A move that is legal in `position`, as its player would say it. `parse` reads it back."""
+        return move
+
+    def read_out(self, position: P, names: Sequence[str]) -> list[str]:
+        """The score, as the score taker reads it out."""
+        return [position.sheet()]
+
+    def scores(self, position: P) -> Sequence[float] | None:
+        """A figure for each seat, higher being better, for a chart; None if there is none."""
+        return None
+
+    def draw(self, scene: Scene[P]) -> "RenderableType":
+        from rich.text import Text
+
+        return Text("\n".join(self.read_out(scene.position, scene.names)))
+
+    def rulebook(self, options: Options) -> "RenderableType":
+        from rich.text import Text
+
+        return Text(self.game.__doc__ or self.how_to_move)
+
+    def bot(self, level: str) -> Bot[P]:
+        from node.bots.general import general_bot
+
+        return general_bot(level)
+
+
+AnyKit = Kit[Any]

@@ -1,0 +1,81 @@
+"""What a person asks a node to do, whether by flags or by a menu."""
+
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from node.snapshot import View
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path | None = None
+    name: str | None = None
+    brokers: tuple[str, ...] = ()
+    ca: Path | None = None
+    listen: str | None = None
+    bot: str | None = None
+    think: float = 1.0
+    linger: float = 0.0  # seconds to stay once the game is settled, for talk or a rematch
+
+
+@dataclass(frozen=True)
+class Play:
+    game: str
+    options: Mapping[str, str] = field(default_factory=dict)  # as typed
+    against: str = "easy"  # a bot's level, or "human"
+    seats: int = 2
+    clock: int | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    game: str
+    options: Mapping[str, str] = field(default_factory=dict)  # as typed
+    seats: tuple[int, int] | None = None  # by default, all that the game allows
+    clock: int | None = None
+    take_scores: bool = False
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Join:
+    invite: str
+
+
+@dataclass(frozen=True)
+class Watch:
+    invite: str
+    take_scores: bool = False
+    follow: bool = False
+
+
+@dataclass(frozen=True)
+class Resume:
+    table: str | None = None  # by default, the latest unfinished one
+
+
+Plan = Play | Host | Join | Watch | Resume
+
+
+class Visit(Protocol):
+    async def __call__(
+        self, plan: Plan, settings: Settings, view: View, lines: AsyncIterator[str]
+    ) -> None:
+        """Run a node until /quit, or until its game is settled. Cancelling leaves as /quit does.
+
+        `lines` are what the person types. Raises a Failure, whose message is for them.
+        """
+
+
+@dataclass(frozen=True)
+class LanTable:
+    """A table that is announced on the LAN. Anyone can announce anything: tame its text."""
+
+    invite: str
+    game: str
+    host: str
+    joined: int
+    most: int
+    open: bool  # it still takes players

@@ -1,0 +1,98 @@
+"""A snapshot: all that a front end may know. Every view is drawn from one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+from node.games.kit import AnyKit, Scene
+from node.text import tame
+from protocol.games.contract import Position
+from protocol.table import State, Step
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+# "unknown" while this node's own link is down, and for nodes that never say who they are.
+Presence = Literal["online", "gone", "unknown"]
+# How far this node's last move has got: its disk, the link, a broker's keeping, another seat.
+Delivery = Literal["saved", "sent", "at-broker", "delivered"]
+
+
+class Remark(NamedTuple):
+    author: bytes
+    text: str  # as it was signed: tame it
+    step: int  # where the game stood when it came
+
+
+class Countdown(NamedTuple):
+    """The time left for this turn, by this node's own clock."""
+
+    seconds: float
+    since: float | None  # the `time.monotonic()` at which that was so; None while paused
+
+    def left(self, now: float) -> float:
+        return max(0.0, self.seconds - (0.0 if self.since is None else now - self.since))
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The defaults suit a table that is read from a log."""
+
+    state: State
+    kit: AnyKit
+    me: bytes | None = None  # the key that this node takes part with; None for a spectator
+    live: bool = False
+    invite: str = ""
+    linked: bool = False  # a broker is reached
+    catching_up: bool = False  # nothing is signed until this node has listened for its own feed
+    presence: Mapping[bytes, Presence] = field(default_factory=dict)
+    delivery: Delivery | None = None
+    countdown: Countdown | None = None
+    talk: tuple[Remark, ...] = ()
+    can_start: bool = False  # /start would start the game
+    can_claim: bool = False  # /claim would say, or agree, that the seat to move is out
+    late: Step | None = None  # timed out here with time left: a move in it would still count
+    rematch_by: tuple[bytes, ...] = ()  # who offers a rematch, which /rematch accepts
+
+    @property
+    def you(self) -> int | None:
+        return self.state.seat_of(self.me) if self.me else None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The seats' names in turn order, fit to show."""
+        return tuple(map(tame, self.state.names))
+
+    @property
+    def to_play(self) -> Step | None:
+        """The position in which this node may move now, if there is one."""
+        on_turn = self.you is not None and self.you == self.state.turn
+        return self.state.end if on_turn else self.late
+
+    def scene(self, step: Step | None = None) -> Scene[Position] | None:
+        """The end of the line, or an earlier step, as this node's user may see it."""
+        step = step or self.state.end
+        if step is None:
+            return None
+        return Scene(
+            step.position,
+            self.names,
+            self.state.terms.options,
+            viewer=self.you,
+            before=step.before.position if step.move and step.before else None,
+            last_move=step.move.body.move if step.move else None,
+            over=step.outcome is not None,
+        )
+
+
+class View(Protocol):
+    """A front end, as a live node drives it. It is called on the event loop, and must not block."""
+
+    def show(self, snapshot: Snapshot) -> None:
+        """Something has changed. After a rematch, the snapshot is of the next table."""
+
+    def tell(self, notice: "RenderableType") -> None:
+        """News, or the answer to a line such as /hint. A `str` is plain text, never markup."""
+
+    def refuse(self, kind: str, message: str) -> None:
+        """A typed line was malformed, illegal or ambiguous."""

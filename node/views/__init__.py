@@ -1,0 +1,1 @@
+"""The front ends, all drawn from one snapshot."""

@@ -1,0 +1,45 @@
+"""JSON: one object a line, for scripts and for bots in other languages."""
+
+import json
+from collections.abc import Mapping
+
+from protocol.table import Fault, State
+
+
+def emit(message: Mapping[str, object]) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def state_json(state: State) -> dict[str, object]:
+    position, result = state.position, state.result
+    return {
+        "type": "state",
+        "table": state.table.hex(),
+        "game": state.terms.game,
+        "options": state.terms.options,
+        "phase": state.phase,
+        "seats": list(state.names),
+        "step": state.step,
+        "head": state.head.hex() if state.head else None,
+        "sheet": position.sheet() if position else None,
+        "turn": state.turn,
+        "legal": list(position.legal()) if position and state.turn else [],
+        "result": result
+        and {
+            "winners": [state.names[seat - 1] for seat in result.winners],
+            "reason": result.reason,
+            "standing": result.standing,
+        },
+        "signed": sorted(map(state.name_of, state.signed)),
+        "faults": [_fault_json(fault, state) for fault in state.faults],
+    }
+
+
+def _fault_json(fault: Fault, state: State) -> dict[str, object]:
+    return {
+        "kind": fault.kind,
+        "author": state.name_of(fault.author) if fault.author else None,
+        "detail": fault.detail,
+        "events": [id.hex() for id in fault.proof],
+        "step": fault.step,
+    }

@@ -1,0 +1,126 @@
+"""A table in sentences, so that every front end says the same thing. All of it is tamed text."""
+
+from node.games.kit import AnyKit
+from node.snapshot import Remark, Snapshot
+from node.text import listed, tame
+from protocol.table import Fault, State, Step
+
+_OUT = {"resigned": "has resigned", "fork": "has forked their log", "time": "is out of time"}
+_REASONS = {"resigned": "by resignation", "fork": "because of a forked log", "time": "on time"}
+_STANDINGS = {
+    "agreed": "every seat has signed the score",
+    "claimed": "it rests on a time-out, which a late move can undo",
+    "proven": "it follows from the signed events, but not every seat has signed the score",
+}
+DELIVERY = {
+    "saved": "Your move is saved, and goes out when the link is back.",
+    "sent": "Your move is on its way.",
+    "at-broker": "Your move is waiting at the broker.",
+    "delivered": "Your move is delivered.",
+}
+
+
+def name(state: State, author: bytes) -> str:
+    return tame(state.name_of(author))
+
+
+def guest_name(state: State, author: bytes) -> str:
+    """A name for a lobby or for talk: without its key, unless someone else here has it too."""
+    names = state.seating.names
+    mine = names.get(author)
+    if mine and sum(other.casefold() == mine.casefold() for other in names.values()) == 1:
+        return tame(mine)
+    return name(state, author) if mine else f"Spectator{state.name_of(author)}"
+
+
+def step_text(step: Step, state: State, kit: AnyKit) -> str:
+    """How a position was come to: "Ann: Corner the Greens 3"."""
+    if step.seat is None or step.before is None:
+        return "The game begins."
+    names = [tame(seat) for seat in state.names]
+    if step.move:
+        said = kit.phrase(step.move.body.move, step.before.position, names)
+        return f"{names[step.seat - 1]}: {said}"
+    return f"{names[step.seat - 1]} {_OUT[str(step.out)]}."
+
+
+def remark_text(remark: Remark, state: State) -> str:
+    return f"{guest_name(state, remark.author)} says: {tame(remark.text)}"
+
+
+def fault_text(fault: Fault, state: State) -> str:
+    detail = tame(fault.detail)
+    return f"{name(state, fault.author)} {detail}." if fault.author else f"Dropped: {detail}."
+
+
+def result_text(state: State, kit: AnyKit) -> str:
+    """Who won and why: "Ann wins by resignation." Empty until the game is over."""
+    result = state.result
+    if result is None:
+        return ""
+    if result.reason == "void":
+        return f"The table is void: its host, {name(state, state.terms.author)}, signed two starts."
+    winners = [tame(state.names[seat - 1]) for seat in result.winners]
+    return outcome_text(winners, result.reason, kit)
+
+
+def outcome_text(winners: list[str], reason: str, kit: AnyKit) -> str:
+    why = _REASONS.get(reason) or kit.endings.get(reason, f"({reason})")
+    if not winners:
+        return f"The game is drawn {why}."
+    return f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'} {why}."
+
+
+def standing_text(state: State) -> str:
+    if state.result is None or state.result.reason == "void":
+        return ""
+    return f"The result is {state.result.standing}: {_STANDINGS[state.result.standing]}."
+
+
+def headline(snapshot: Snapshot) -> str:
+    """What the table is waiting for, or how it ended."""
+    state = snapshot.state
+    if state.result:
+        return result_text(state, snapshot.kit)
+    if state.turn:
+        yours = state.turn == snapshot.you
+        return f"{'Your turn, ' if yours else ''}{snapshot.names[state.turn - 1]}" + (
+            "." if yours else " to move."
+        )
+    if state.phase == "draw":
+        late = listed([name(state, author) for author in state.seating.unrevealed])
+        return f"Drawing for seats: waiting for {late}."
+    least, most = state.terms.seats
+    joined = len(state.seating.applicants)
+    if joined < least:
+        return f"Waiting for {least - joined} more player{'s' if least - joined > 1 else ''}."
+    if snapshot.can_start:
+        return f"{joined} of up to {most} are in."
+    return "Waiting for the host to start."
+
+
+def offers(snapshot: Snapshot) -> list[str]:
+    """What this node's user may want to act on, besides moving in turn."""
+    state, said = snapshot.state, []
+    if snapshot.can_start:
+        said.append("Type /start to begin, or wait for more players.")
+    if snapshot.can_claim and state.turn:
+        absent = snapshot.names[state.turn - 1]
+        what = "is out of time" if state.terms.clock else "has gone"
+        if claimants := [snapshot.names[seat - 1] for seat in sorted(state.claimants)]:
+            say = "says" if len(claimants) == 1 else "say"
+            said.append(f"{listed(claimants)} {say} that {absent} {what}. Type /claim to agree.")
+        else:
+            said.append(f"{absent} {what}. Type /claim to put them out.")
+    if snapshot.late:
+        said.append("You were timed out, but a move now still counts. Or /resign to accept it.")
+    if snapshot.rematch_by:
+        who = listed([guest_name(state, author) for author in snapshot.rematch_by])
+        said.append(f"Rematch offered by {who}. Type /rematch to go to that table.")
+    return said
+
+
+def clock_text(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds + 0.999), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

@@ -1,0 +1,166 @@
+"""The body of each kind of event, and the one decoder that reads them."""
+
+from typing import Annotated, Any, Literal
+
+import msgpack
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from protocol import limits
+
+Id = Annotated[bytes, Field(min_length=32, max_length=32)]
+Key = Id
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f-\x9f#]*$"),
+]
+Talk = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.TALK_CHARACTERS, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"),
+]
+
+
+class Malformed(ValueError):
+    """Not an event of this version and these kinds, a wrong type, or past a limit."""
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
+
+    v: Annotated[int, Field(ge=1, le=1)]  # Literal[1] would accept true
+    author: Key
+    seq: Annotated[int, Field(ge=0, le=limits.LAST_SEQ)]
+    prev: Id | None
+    at: int
+
+
+class Open(_Body):
+    kind: Literal["open"]
+    table: None
+    game: str
+    rules: int
+    options: dict[str, Any]
+    seats: Annotated[list[int], Field(min_length=2, max_length=2)]
+    clock: Annotated[int, Field(ge=1)] | None
+    nonce: Annotated[bytes, Field(min_length=16, max_length=16)]
+
+
+class _AtTable(_Body):
+    table: Id
+
+
+class Join(_AtTable):
+    kind: Literal["join"]
+    name: Name
+    commit: Id | None
+
+
+class Start(_AtTable):
+    kind: Literal["start"]
+    players: list[Id]
+
+
+class Reveal(_AtTable):
+    kind: Literal["reveal"]
+    secret: Id
+
+
+class Move(_AtTable):
+    kind: Literal["move"]
+    after: Id
+    move: str
+
+
+class Resign(_AtTable):
+    kind: Literal["resign"]
+
+
+class Claim(_AtTable):
+    kind: Literal["claim"]
+    after: Id
+
+
+class Sheet(_AtTable):
+    kind: Literal["sheet"]
+    after: Id
+    sheet: str
+
+
+class Say(_AtTable):
+    kind: Literal["say"]
+    text: Talk
+
+
+class Rematch(_AtTable):
+    kind: Literal["rematch"]
+    code: str
+
+
+Body = Open | Join | Start | Reveal | Move | Resign | Claim | Sheet | Say | Rematch
+
+_validate = TypeAdapter[Body](
+    Annotated[Body, Field(discriminator="kind")]
+).validator.validate_python
+
+
+def decode_body(raw: bytes) -> Body:
+    if len(raw) > limits.BODY_BYTES:
+        raise Malformed(f"a body of {len(raw):,} bytes is past the limit of {limits.BODY_BYTES:,}")
+    try:
+        fields = msgpack.unpackb(
+            raw, object_pairs_hook=_strict_map, ext_hook=_opaque, strict_map_key=False
+        )
+    except Malformed:
+        raise
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        raise Malformed("a body is not one msgpack value") from None
+    if type(fields) is not dict:
+        raise Malformed("a body is not a map")
+    _check_depth(fields)
+    try:
+        body: Body = _validate(fields)
+    except ValidationError as error:
+        raise Malformed(_describe(error)) from None
+    return body
+
+
+def _strict_map(pairs: list[tuple[Any, Any]]) -> dict[str, Any]:
+    """msgpack alone accepts repeated and binary keys, which nodes could read differently."""
+    fields = dict(pairs)
+    if len(fields) != len(pairs):
+        raise Malformed("a map repeats a key")
+    if not _TEXT.issuperset(map(type, fields)):
+        raise Malformed("a map has a key that is not a string")
+    return fields
+
+
+def _opaque(code: int, data: bytes) -> tuple[int, bytes]:
+    """Any extension may stand under an unknown key; msgpack's own hook refuses negative codes."""
+    return code, data
+
+
+_TEXT = frozenset({str})
+_CONTAINERS = frozenset({dict, list})
+
+
+def _check_depth(fields: dict[str, Any]) -> None:
+    values = list(fields.values())
+    for _ in range(limits.BODY_DEPTH):
+        if _CONTAINERS.isdisjoint(map(type, values)):
+            return
+        values = [
+            inner
+            for value in values
+            if type(value) in _CONTAINERS
+            for inner in (value.values() if type(value) is dict else value)
+        ]
+    raise Malformed(f"a body is nested more than {limits.BODY_DEPTH} deep")
+
+
+def _describe(error: ValidationError) -> str:
+    first = error.errors(include_input=False)[0]
+    if len(first["loc"]) < 2:
+        return "a body has no kind that this version knows"
+    kind, key = first["loc"][:2]
+    if first["type"] == "missing":
+        return f'a {kind} event lacks "{key}"'
+    return f'"{key}" in a {kind} event has the wrong type or is past a limit'

@@ -1,0 +1,67 @@
+"""Frames: what nodes publish, and how it is encrypted."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgpack
+from nacl.bindings import crypto_aead_xchacha20poly1305_ietf_decrypt as decrypt
+from nacl.bindings import crypto_aead_xchacha20poly1305_ietf_encrypt as encrypt
+from nacl.exceptions import CryptoError
+
+from protocol import limits
+from protocol.events import AnyEvent
+
+NONCE_BYTES = 24
+_TAG_BYTES = 16
+_ROOM_FOR_EVENTS = limits.PAYLOAD_BYTES - 256
+_EVENT_OVERHEAD = 70  # the signature and msgpack's headers
+
+Frame = Mapping[str, Any]
+Tip = tuple[bytes, int, bytes]  # author, seq, id
+
+
+def seal(key: bytes, nonce: bytes, frame: Frame) -> bytes:
+    return nonce + encrypt(msgpack.packb(frame), None, nonce, key)
+
+
+def unseal(key: bytes, payload: bytes) -> Frame | None:
+    """The frame in a payload, or None for anything else."""
+    if not NONCE_BYTES + _TAG_BYTES < len(payload) <= limits.PAYLOAD_BYTES:
+        return None
+    try:
+        plain = decrypt(payload[NONCE_BYTES:], None, payload[:NONCE_BYTES], key)
+        frame = msgpack.unpackb(plain, use_list=False, strict_map_key=False)
+    except (CryptoError, ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        return None
+    return frame if isinstance(frame, dict) else None
+
+
+def events_frames(events: Iterable[AnyEvent]) -> Iterator[Frame]:
+    """Frames that hold these events, split so that each fits in a payload."""
+    pairs: list[tuple[bytes, bytes]] = []
+    size = 0
+    for event in events:
+        if size + len(event.raw) + _EVENT_OVERHEAD > _ROOM_FOR_EVENTS:
+            yield {"t": "events", "events": pairs}
+            pairs, size = [], 0
+        pairs.append(event.pair)
+        size += len(event.raw) + _EVENT_OVERHEAD
+    if pairs:
+        yield {"t": "events", "events": pairs}
+
+
+def values_in(frame: Frame) -> tuple[object, ...]:
+    """What an `events` frame offers as events, still unchecked."""
+    values = frame.get("events")
+    return values if isinstance(values, tuple) else ()
+
+
+def tips_in(frame: Frame) -> tuple[Tip, ...] | None:
+    """The feeds of a `have` frame, or None if they are not well formed."""
+    feeds = frame.get("feeds")
+    if not isinstance(feeds, tuple):
+        return None
+    for tip in feeds:
+        if type(tip) is not tuple or tuple(map(type, tip)) != (bytes, int, bytes) or tip[1] < 0:
+            return None
+    return feeds

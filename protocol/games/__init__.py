@@ -1,0 +1,1 @@
+"""The contract that a game meets, and the rules of each game, in canonical moves only."""

@@ -1,0 +1,1 @@
+"""The rules of Territory Control, published at tannerstephen.com."""

@@ -1,0 +1,82 @@
+"""The state of a table: a pure function of the set of its events."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from protocol.bodies import Open
+from protocol.games.contract import Position
+from protocol.table.faults import Fault
+from protocol.table.line import Step
+from protocol.table.lobby import Seating
+
+
+class Result(NamedTuple):
+    winners: tuple[int, ...]  # seats
+    reason: str
+    standing: Literal["agreed", "claimed", "proven"]
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    table: bytes
+    terms: Open  # the game, its options, the seats and the clock; its author is the host
+    seating: Seating
+    names: tuple[str, ...] = ()  # of the seats, in turn order
+    end: Step | None = None  # the end of the line, once play has begun
+    result: Result | None = None
+    signed: frozenset[bytes] = frozenset()  # who signed a true sheet for the final position
+    quit: frozenset[int] = frozenset()  # seats that have resigned or forked
+    claimants: frozenset[int] = frozenset()  # seats that say the seat to move is out of time
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def phase(self) -> Literal["lobby", "draw", "play", "over"]:
+        if self.result:
+            return "over"
+        if self.end:
+            return "play"
+        return "draw" if self.seating.players else "lobby"
+
+    @property
+    def step(self) -> int:
+        return self.end.number if self.end else 0
+
+    @property
+    def head(self) -> bytes | None:
+        return self.end.head if self.end else None
+
+    @property
+    def position(self) -> Position | None:
+        return self.end.position if self.end else None
+
+    @property
+    def turn(self) -> int | None:
+        return self.end.position.turn if self.end and not self.result else None
+
+    def seat_of(self, author: bytes) -> int | None:
+        seats = self.seating.seats
+        return seats.index(author) + 1 if author in seats else None
+
+    def name_of(self, author: bytes) -> str:
+        seat = self.seat_of(author)
+        return self.names[seat - 1] if seat else self.seating.name_of(author)
+
+    def history(self) -> list["State"]:
+        """The table at each position of its line, with the faults committed by then."""
+        if self.end is None:
+            return [self]
+        earlier = [
+            replace(
+                self,
+                end=step,
+                result=None,
+                signed=frozenset(),
+                quit=frozenset(),
+                claimants=frozenset(),
+                faults=tuple(
+                    f for f in self.faults if f.step is not None and f.step <= step.number
+                ),
+            )
+            for step in self.end.line()[:-1]
+        ]
+        return [*earlier, self]

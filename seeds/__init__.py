@@ -1,0 +1,1 @@
+"""What games grow from: rulebooks and decks."""

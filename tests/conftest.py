@@ -1,0 +1,18 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _keep_to_this_machine(monkeypatch, tmp_path):
+    """No test announces on the LAN, reaches a configured broker, or touches a real home."""
+    for name in [name for name in os.environ if name.startswith("SCORETAKER_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("SCORETAKER_DISCOVERY", "0")
+    monkeypatch.setenv("SCORETAKER_HOME", str(tmp_path / "default-home"))
