@@ -1,0 +1,157 @@
+"""From what a person calls a log (a file, a folder or a stored table) to audits and standings."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from eventstore.audit import Audit, Copy, merge, verify, verify_file
+from eventstore.logfile import LogError, read_log
+from node.errors import WrongCall
+from node.games.registry import GAMES
+from node.home import Home, find_table
+from node.spread import spread
+from protocol.invite import Code
+from protocol.table import NoTable, State
+
+if TYPE_CHECKING:
+    from eventstore.standings import Standing
+
+T = TypeVar("T")
+
+
+class Stored(NamedTuple):
+    home: Home
+    table: bytes
+
+
+Source = Path | Stored | Copy
+
+
+class Finding(NamedTuple, Generic[T]):
+    """What came of the copies of one table."""
+
+    logs: int
+    summary: T | None = None
+    unreadable: str = ""  # why there is no summary, in a sentence
+
+
+def audit_one(log: str, home: Home) -> Audit:
+    """Verify and replay one log. Raises LogError, StoreError or WrongCall."""
+    return merge([copy_of(source_of(log, home))], GAMES)[0]
+
+
+def audit_many(sources: Sequence[Source], summarise: Callable[[Audit], T]) -> Iterator[Finding[T]]:
+    """Audit each table once, with its copies merged, on every core.
+
+    Only summaries are handed back, so that memory holds one table a core. `summarise` and what
+    it returns cross between processes, and must pickle.
+    """
+    if len(sources) == 1:
+        yield _audit_copies(summarise, sources)
+        return
+    # A pipe can be read only once, and only by this process.
+    ready = [_read_now(s) if isinstance(s, Path) and s.is_fifo() else s for s in sources]
+    by_table: dict[bytes, list[Source]] = {}
+    for source, table in zip(ready, spread(_table_in, ready), strict=True):
+        if isinstance(table, str):
+            yield Finding(1, unreadable=table)
+        else:
+            by_table.setdefault(table, []).append(source)
+    yield from spread(partial(_audit_copies, summarise), list(by_table.values()))
+
+
+def source_of(log: str, home: Home) -> Source:
+    path = Path(log)
+    with suppress(OSError):  # an invite may be too long for a file's name
+        if path.exists():
+            return path
+    if set(log.partition("@")[0]) & set("./\\"):
+        return path
+    with home.store() as store:
+        return Stored(home, find_table(store, log))
+
+
+def sources_of(logs: Iterable[str], home: Home) -> tuple[list[Source], list[str]]:
+    """Every log that is named or in a named folder, and a sentence for each name that is none."""
+    sources: list[Source] = []
+    unreadable = []
+    for log in logs:
+        try:
+            source = source_of(log, home)
+        except WrongCall as error:
+            unreadable.append(str(error))
+            continue
+        if not (isinstance(source, Path) and source.is_dir()):
+            sources.append(source)
+        elif inside := sorted(filter(_is_log, source.rglob("*"))):
+            sources += inside
+        else:
+            unreadable.append(f"The folder {source} holds no .stlog file; check the path.")
+    return list(dict.fromkeys(sources)), unreadable
+
+
+def copy_of(source: Source) -> Copy:
+    if isinstance(source, Copy):
+        return source
+    if isinstance(source, Path):
+        return verify_file(source)
+    with source.home.store() as store:
+        events = store.events(source.table)
+    return verify(f"stored table {Code.of(source.table)}", (event.pair for event in events))
+
+
+def stored_states(home: Home, skipped: Callable[[str], None] | None = None) -> list[State]:
+    """The stored tables, latest first. `skipped` is told of each whose game is not installed."""
+    return list(each_stored_state(home, skipped))
+
+
+def each_stored_state(home: Home, skipped: Callable[[str], None] | None = None) -> Iterator[State]:
+    with home.store() as store:
+        for table in store.tables():
+            try:
+                yield store.load(table, GAMES).state
+            except NoTable as error:
+                if skipped:
+                    skipped(f"Left out {Code.of(table)}: {error}")
+
+
+def standings_of(home: Home) -> "list[Standing]":
+    from eventstore.standings import played, standings
+
+    return standings(filter(None, map(played, each_stored_state(home))))
+
+
+def _is_log(path: Path) -> bool:
+    # macOS leaves a "._" file beside each one that it copies to a stick or into a zip.
+    return path.suffix.lower() == ".stlog" and not path.name.startswith("._") and not path.is_dir()
+
+
+def _read_now(pipe: Path) -> Source:
+    with suppress(LogError):
+        return verify_file(pipe)
+    raise WrongCall(f"{pipe} gave no Scoretaker log; save it as a file, and audit that.")
+
+
+def _table_in(source: Source) -> bytes | str:
+    """The id of a log's table, or why it has none."""
+    if isinstance(source, Stored):
+        return source.table
+    if isinstance(source, Copy):
+        return source.events[0].id
+    try:
+        with suppress(LogError):  # nearly always, the `open` comes first
+            return verify("", islice(read_log(source), 1)).events[0].id
+        return verify_file(source).events[0].id
+    except LogError as error:
+        return str(error)
+
+
+def _audit_copies(summarise: Callable[[Audit], T], sources: Sequence[Source]) -> Finding[T]:
+    try:
+        [audit] = merge(map(copy_of, sources), GAMES)
+    except LogError as error:
+        return Finding(len(sources), unreadable=str(error))
+    return Finding(len(sources), summarise(audit))
