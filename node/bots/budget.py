@@ -1,0 +1,18 @@
+"""How long a search may go on."""
+
+import time
+from collections.abc import Callable
+
+Clock = Callable[[], float]
+
+# The last step of a search and the way back out of it must fit in the time as well.
+_SPARE_SHARE = 0.05
+
+
+class Budget:
+    def __init__(self, seconds: float, clock: Clock = time.perf_counter) -> None:
+        self._clock = clock
+        self._end = clock() + seconds * (1 - _SPARE_SHARE)
+
+    def spent(self) -> bool:
+        return self._clock() >= self._end

@@ -1,0 +1,105 @@
+"""A child process that runs bots, and both ends of the pipes to it.
+
+multiprocessing would run the user's script again, and its workers outlive a killed parent.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from node.games.kit import Bot
+
+# With the parent's path, the child imports what the parent would, whatever folder they are in.
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from node.bots.child import serve; serve()"
+
+
+class Unportable(Exception):
+    """This bot or position cannot be taken to another process."""
+
+
+class Child:
+    def __init__(self) -> None:
+        # In a group of its own it never sees Ctrl-C, which is the parent's to handle.
+        group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+                creationflags=group,
+            )
+        except OSError as error:
+            raise Unportable from error
+
+    def ask(self, bot: "Bot[Any]", position: object, seed: int, seconds: float) -> str:
+        """Wait for the bot's move. Raises Unportable, or RuntimeError if the bot fails."""
+        questions, answers = self._process.stdin, self._process.stdout
+        assert questions and answers
+        try:
+            question = pickle.dumps((bot, position, seed, seconds, time.monotonic()))
+        except Exception as error:
+            raise Unportable from error
+        try:
+            # Wrapped again, so that a question that will not load leaves the pipe in step.
+            pickle.dump(question, questions)
+            questions.flush()
+            kind, text = pickle.load(answers)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            raise RuntimeError("its process ended") from None
+        if kind == "unportable":
+            raise Unportable
+        if kind == "error":
+            raise RuntimeError(text)
+        return str(text)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._process.stdin, self._process.stdout):
+            with suppress(OSError):
+                assert pipe
+                pipe.close()
+
+
+def serve() -> None:
+    """The child's side: answer questions until the parent's end of the pipe closes."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1):  # a bot that prints must not write into the answers
+        os.dup2(nowhere, stream)
+    waiting: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                waiting.put(pickle.load(questions))
+        finally:
+            os._exit(0)  # even in mid-thought, and however the parent ended
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        pickle.dump(_answer(waiting.get()), answers)
+        answers.flush()
+
+
+def _answer(question: bytes) -> tuple[str, str]:
+    try:
+        bot, position, seed, seconds, asked = pickle.loads(question)
+    except Exception:  # such as a class that the parent's own script defines
+        return "unportable", ""
+    left = seconds - max(0, time.monotonic() - asked)  # starting up counts as thinking
+    try:
+        move = bot(position, Random(seed), max(left, seconds / 100))
+    except BaseException as error:
+        return "error", repr(error)
+    return "move", str(move)
