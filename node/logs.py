@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from eventstore.audit import Audit, Copy, merge, verify, verify_file
 from eventstore.logfile import LogError, read_log
+from eventstore.store import StoreError
 from node.errors import WrongCall
 from node.games.registry import GAMES
 from node.home import Home, find_table
@@ -30,12 +31,13 @@ class Stored(NamedTuple):
 Source = Path | Stored | Copy
 
 
-class Finding(NamedTuple, Generic[T]):
-    """What came of the copies of one table."""
+Progress = Callable[[float], None]  # is told the share of the work that is done
 
-    logs: int
-    summary: T | None = None
-    unreadable: str = ""  # why there is no summary, in a sentence
+_BYTES_A_REPORT = 64 * 1024
+
+
+class Unreadable(NamedTuple):
+    why: str  # a sentence for the user
 
 
 def audit_one(log: str, home: Home) -> Audit:
@@ -43,24 +45,31 @@ def audit_one(log: str, home: Home) -> Audit:
     return merge([copy_of(source_of(log, home))], GAMES)[0]
 
 
-def audit_many(sources: Sequence[Source], summarise: Callable[[Audit], T]) -> Iterator[Finding[T]]:
+def audit_many(
+    sources: Sequence[Source],
+    summarise: Callable[[Audit], T],
+    progress: Progress = lambda share: None,
+) -> Iterator[T | Unreadable]:
     """Audit each table once, with its copies merged, on every core.
 
     Only summaries are handed back, so that memory holds one table a core. `summarise` and what
     it returns cross between processes, and must pickle.
     """
     if len(sources) == 1:
-        yield _audit_copies(summarise, sources)
+        yield _audit_copies(summarise, sources, progress)
         return
     # A pipe can be read only once, and only by this process.
     ready = [_read_now(s) if isinstance(s, Path) and s.is_fifo() else s for s in sources]
     by_table: dict[bytes, list[Source]] = {}
     for source, table in zip(ready, spread(_table_in, ready), strict=True):
-        if isinstance(table, str):
-            yield Finding(1, unreadable=table)
+        if isinstance(table, Unreadable):
+            yield table
         else:
             by_table.setdefault(table, []).append(source)
-    yield from spread(partial(_audit_copies, summarise), list(by_table.values()))
+    summaries = spread(partial(_audit_copies, summarise), list(by_table.values()))
+    for done, summary in enumerate(summaries, 1):
+        yield summary
+        progress(done / len(by_table))
 
 
 def source_of(log: str, home: Home) -> Source:
@@ -71,33 +80,37 @@ def source_of(log: str, home: Home) -> Source:
     if set(log.partition("@")[0]) & set("./\\"):
         return path
     with home.store() as store:
-        return Stored(home, find_table(store, log))
+        try:
+            return Stored(home, find_table(store, log))
+        except WrongCall as error:
+            raise WrongCall(f"There is no such file, and {_uncapitalised(str(error))}") from None
 
 
-def sources_of(logs: Iterable[str], home: Home) -> tuple[list[Source], list[str]]:
-    """Every log that is named or in a named folder, and a sentence for each name that is none."""
+def sources_of(logs: Iterable[str], home: Home | None) -> tuple[list[Source], list[Unreadable]]:
+    """Every log that is named or in a named folder. Without a home, each name is a path."""
     sources: list[Source] = []
     unreadable = []
     for log in logs:
         try:
-            source = source_of(log, home)
-        except WrongCall as error:
-            unreadable.append(str(error))
+            source = source_of(log, home) if home else Path(log)
+        except (WrongCall, StoreError) as error:
+            unreadable.append(Unreadable(str(error)))
             continue
         if not (isinstance(source, Path) and source.is_dir()):
             sources.append(source)
         elif inside := sorted(filter(_is_log, source.rglob("*"))):
             sources += inside
         else:
-            unreadable.append(f"The folder {source} holds no .stlog file; check the path.")
+            unreadable.append(Unreadable(f"{source} holds no .stlog file; check the path."))
     return list(dict.fromkeys(sources)), unreadable
 
 
-def copy_of(source: Source) -> Copy:
+def copy_of(source: Source, progress: Progress | None = None) -> Copy:
     if isinstance(source, Copy):
         return source
     if isinstance(source, Path):
-        return verify_file(source)
+        values = read_log(source)
+        return verify(str(source), _tracked(values, source, progress) if progress else values)
     with source.home.store() as store:
         events = store.events(source.table)
     return verify(f"stored table {Code.of(source.table)}", (event.pair for event in events))
@@ -135,23 +148,37 @@ def _read_now(pipe: Path) -> Source:
     raise WrongCall(f"{pipe} gave no Scoretaker log; save it as a file, and audit that.")
 
 
-def _table_in(source: Source) -> bytes | str:
-    """The id of a log's table, or why it has none."""
+def _uncapitalised(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:]
+
+
+def _tracked(values: Iterable[T], path: Path, progress: Progress) -> Iterator[T]:
+    size, read, reported = path.stat().st_size, 0, 0
+    for value in values:
+        read += sum(map(len, value)) if isinstance(value, tuple) else 0
+        if size > read > reported + _BYTES_A_REPORT:
+            reported = read
+            progress(read / size)
+        yield value
+
+
+def _table_in(source: Source) -> bytes | Unreadable:
     if isinstance(source, Stored):
         return source.table
-    if isinstance(source, Copy):
-        return source.events[0].id
-    try:
+    if isinstance(source, Path):
         with suppress(LogError):  # nearly always, the `open` comes first
             return verify("", islice(read_log(source), 1)).events[0].id
-        return verify_file(source).events[0].id
-    except LogError as error:
-        return str(error)
-
-
-def _audit_copies(summarise: Callable[[Audit], T], sources: Sequence[Source]) -> Finding[T]:
     try:
-        [audit] = merge(map(copy_of, sources), GAMES)
+        return copy_of(source).events[0].id
     except LogError as error:
-        return Finding(len(sources), unreadable=str(error))
-    return Finding(len(sources), summarise(audit))
+        return Unreadable(str(error))
+
+
+def _audit_copies(
+    summarise: Callable[[Audit], T], sources: Sequence[Source], progress: Progress | None = None
+) -> T | Unreadable:
+    try:
+        [audit] = merge((copy_of(source, progress) for source in sources), GAMES)
+    except (LogError, StoreError) as error:
+        return Unreadable(str(error))
+    return summarise(audit)

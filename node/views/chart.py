@@ -82,7 +82,10 @@ class Chart:
         if self.cursor is not None:
             for cells in grid:
                 cells[self._column(self.cursor, width)] = (":" if plain else "┊", "dim")
-        for (row, column), rivals in drawn.items():  # lines that coincide take turns
+        levels = "".join(pen[0] for pen in _PENS)
+        for (row, column), rivals in drawn.items():
+            # Lines that coincide take turns, but a bend must show for the eye to follow it.
+            rivals = [cell for cell in rivals if cell[0] not in levels] or rivals
             grid[row][column] = rivals[column % len(rivals)]
         return grid
 

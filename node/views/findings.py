@@ -110,7 +110,7 @@ def proofs(fault: Fault, audit: Audit) -> list[str]:
     said = []
     for id in fault.proof:
         event = audit.table.feeds.held.get(id) if fault.author else None
-        what = f"{_event_text(event, audit.state)}" if event else "dropped, and blamed on nobody"
+        what = _event_text(event, audit.state) if event else "dropped, and blamed on nobody"
         said.append(f"Event {id.hex()[:_ID_DIGITS]}: {what}")
     return said
 
@@ -118,6 +118,14 @@ def proofs(fault: Fault, audit: Audit) -> list[str]:
 def audit_lines(audit: Audit, kit: AnyKit) -> list[Line]:
     state = audit.state
     return [*heading(audit, kit), *score(state, kit), *ending(state, kit), *faults(audit)]
+
+
+def brief(audit: Audit, kit: AnyKit) -> list[Line]:
+    """One line for a table among many, and its faults if it has any."""
+    state = audit.state
+    status = words.headline(Snapshot(state, kit))
+    line = Line(f"{tame(audit.sources[0])}: {status}")
+    return [line, *(f._replace(indent=f.indent + 2) for f in faults(audit) if state.faults)]
 
 
 def _event_text(event: AnyEvent, state: State) -> str:

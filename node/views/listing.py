@@ -18,6 +18,7 @@ from protocol.invite import Code
 from protocol.table import State
 
 _NAMES_SHOWN = 5
+_NO_TABLES = "No tables are stored yet. Play a game, or `scoretaker import` a log."
 
 
 def players_text(state: State) -> str:
@@ -50,8 +51,19 @@ def tables_listing(states: Iterable[State]) -> RenderableType:
             status_text(state, kit),
         )
     if not table.row_count:
-        return Text("No tables are stored yet. Play a game, or `scoretaker import` a log.")
+        return Text(_NO_TABLES)
     return table
+
+
+def table_lines(states: Iterable[State]) -> list[str]:
+    """The same list with a line for each table, however long, for a pipe."""
+    lines = []
+    for state in states:
+        kit = GAMES.kit(state.terms.game)
+        about = f"{kit.title}: {players_text(state)}"
+        status = status_text(state, kit).plain
+        lines.append(f"{Code.of(state.table)}  {opened_text(state)}  {about}  {status}")
+    return lines or [_NO_TABLES]
 
 
 def standings_listing(rows: Sequence[Standing]) -> RenderableType:

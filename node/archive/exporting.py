@@ -1,0 +1,76 @@
+"""`export`: a table as a log, a transcript, JSON lines or a web page."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from eventstore.audit import Copy, merge
+from eventstore.files import write_whole
+from eventstore.logfile import log_bytes
+from node.archive.batch import warn
+from node.errors import WrongCall
+from node.games.registry import GAMES
+from node.home import Home
+from node.logs import copy_of, source_of
+from node.text import listed, tame
+from node.views.findings import counted
+from node.views.json_view import emit
+from protocol.events import AnyEvent
+
+
+def export(table: str, path: Path, home: Home, *, as_json: bool) -> None:
+    convert = _FORMATS.get(path.suffix.lower())
+    if convert is None:
+        raise WrongCall(f"Cannot tell a format from {path}; end it in {listed([*_FORMATS], 'or')}.")
+    source = source_of(table, home)
+    for kept in (source, home.store_path):
+        if isinstance(kept, Path) and kept.exists() and path.exists() and path.samefile(kept):
+            raise WrongCall(f"Writing {path} would destroy {kept}; choose another name.")
+    copy = copy_of(source)
+    try:
+        write_whole(path, convert(copy))
+    except OSError as error:
+        raise WrongCall(f"Cannot write {path} ({error.strerror}); choose another place.") from None
+    if copy.dropped:
+        warn(f"Only the sound events of {copy.name} were used; `scoretaker audit` names the rest.")
+    if as_json:
+        id, events = copy.events[0].id.hex(), len(copy.events)
+        emit({"type": "exported", "table": id, "file": str(path), "events": events})
+    else:
+        print(tame(f"Wrote {path}, from {counted(len(copy.events), 'event')}."))
+
+
+def _log(copy: Copy) -> bytes:
+    return log_bytes(copy.events)
+
+
+def _transcript(copy: Copy) -> bytes:
+    from node.transcripts.writing import transcript
+
+    state = merge([copy], GAMES)[0].state
+    return transcript(state, GAMES.kit(state.terms.game)).encode()
+
+
+def _json_lines(copy: Copy) -> bytes:
+    return "".join(f"{_event_json(event)}\n" for event in copy.events).encode()
+
+
+def _event_json(event: AnyEvent) -> str:
+    fields = {"type": "event", "id": event.id, **dict(event.body)}
+    fields |= {"body": event.raw, "signature": event.signature}
+    return json.dumps(fields, default=lambda v: v.hex() if isinstance(v, bytes) else str(v))
+
+
+def _page(copy: Copy) -> bytes:
+    from node.views.web.page import replay_page
+
+    [audit] = merge([copy], GAMES)
+    return replay_page(audit, GAMES.kit(audit.state.terms.game)).encode()
+
+
+_FORMATS: dict[str, Callable[[Copy], bytes]] = {
+    ".stlog": _log,
+    ".txt": _transcript,
+    ".jsonl": _json_lines,
+    ".html": _page,
+}

@@ -1,0 +1,109 @@
+"""A game told again from its log: each step, with the talk and the faults where they happened."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from eventstore.audit import Audit
+from node.games.kit import AnyKit
+from node.snapshot import Remark, Snapshot
+from node.text import tame
+from node.views import findings, words
+from node.views.chart import Chart
+from node.views.findings import Line
+from node.views.report import drawn
+from protocol.table import Fault, State, Step
+
+
+def score_series(state: State, kit: AnyKit) -> dict[str, list[float]]:
+    """Each seat's score at each step, by name. Empty for a game that has no running score."""
+    scores = [kit.scores(step.position) for step in (state.end.line() if state.end else ())]
+    known = [figures for figures in scores if figures is not None]
+    if len(known) < max(len(scores), 1):
+        return {}
+    names = [tame(name) for name in state.names]
+    return {name: [figures[seat] for figures in known] for seat, name in enumerate(names)}
+
+
+def score_chart(state: State, kit: AnyKit, cursor: int | None = None) -> Chart:
+    marks = [fault.step for fault in state.faults if fault.step is not None]
+    return Chart(score_series(state, kit), cursor, marks)
+
+
+def remarks(audit: Audit) -> list[Remark]:
+    """The table's talk. Only its authors' clocks say where in the game it came."""
+    end = audit.state.end
+    steps = end.line()[1:] if end else []
+    times = list(accumulate((step.move.body.at if step.move else 0 for step in steps), max))
+    said = [event for event in audit.table.feeds.reached.values() if event.body.kind == "say"]
+    return [
+        Remark(event.body.author, event.body.text, bisect_right(times, event.body.at))
+        for event in sorted(said, key=lambda event: (event.body.at, event.body.seq, event.id))
+    ]
+
+
+def whole_game(audit: Audit, kit: AnyKit) -> RenderableType:
+    """A line for each step, then the last position, the chart and the result."""
+    state = audit.state
+    steps = state.end.line() if state.end else []
+    return Group(
+        drawn(findings.heading(audit, kit)),
+        Text(),
+        drawn(_told(steps, audit, kit)),
+        *_picture(state, kit, state.end, cursor=None),
+        drawn(_ending(audit, kit)),
+    )
+
+
+def one_step(audit: Audit, kit: AnyKit, then: State) -> RenderableType:
+    """One of the states of the table's history."""
+    state = audit.state
+    headline = Line(words.headline(Snapshot(then, kit)), "bold")
+    return Group(
+        drawn(findings.heading(audit, kit)),
+        Text(f"\nStep {then.step} of {state.step}", "bold"),
+        drawn(_told([then.end] if then.end else [], audit, kit)),
+        *_picture(state, kit, then.end, cursor=then.step),
+        drawn(_ending(audit, kit) if then.step == state.step else [headline]),
+    )
+
+
+def _picture(
+    state: State, kit: AnyKit, step: Step | None, cursor: int | None
+) -> Iterator[RenderableType]:
+    if scene := Snapshot(state, kit).scene(step):
+        yield Padding(kit.draw(scene), (1, 0), expand=False)
+    chart = score_chart(state, kit, cursor)
+    if chart.series and state.step:
+        yield Text(f"Score by step{'; ! marks a fault' if chart.marks else ''}", "dim")
+        yield chart
+        yield Text()
+
+
+def _told(steps: list[Step], audit: Audit, kit: AnyKit) -> Iterator[Line]:
+    state, talk = audit.state, dict[int, list[Remark]]()
+    for remark in remarks(audit):
+        talk.setdefault(remark.step, []).append(remark)
+    digits = len(str(state.step))
+    for step in steps:
+        yield Line(f"{step.number:>{digits}}. {words.step_text(step, state, kit)}")
+        for remark in talk.get(step.number, ()):
+            yield Line(words.remark_text(remark, state), "italic", digits + 2)
+        for fault in state.faults:
+            if fault.step == step.number:
+                yield _fault_line(fault, state, digits + 2)
+
+
+def _ending(audit: Audit, kit: AnyKit) -> Iterator[Line]:
+    """The result, and the faults that belong to no one step."""
+    state = audit.state
+    yield from findings.ending(state, kit)
+    yield from (_fault_line(fault, state, 0) for fault in state.faults if fault.step is None)
+
+
+def _fault_line(fault: Fault, state: State, indent: int) -> Line:
+    return Line(f"! {fault.kind}: {words.fault_text(fault, state)}", "red", indent)
