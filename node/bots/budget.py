@@ -16,3 +16,7 @@ class Budget:
 
     def spent(self) -> bool:
         return self._clock() >= self._end
+
+    def part(self, parts: int) -> "Budget":
+        """The first of so many equal parts of what is left."""
+        return Budget((self._end - self._clock()) / parts, self._clock)

@@ -3,7 +3,8 @@
 from random import Random
 from typing import Any
 
-from node.bots.tree import explore
+from node.bots import tree
+from node.bots.appraisal import Searcher
 from node.errors import WrongCall
 from node.games.kit import LEVELS, Bot
 from node.text import listed
@@ -31,9 +32,7 @@ def easy(position: Position, chance: Random, seconds: float) -> str:
     return max(moves[:_GLANCE], key=appeal)
 
 
-def hard(position: Position, chance: Random, seconds: float) -> str:
-    moves = position.legal()
-    return moves[0] if len(moves) == 1 else explore(position, chance, seconds).best_move()
+hard = Searcher(tree.appraise)
 
 
 def at_level(level: str, *, easy: Bot[Any], hard: Bot[Any]) -> Bot[Any]:

@@ -4,28 +4,22 @@ from collections import defaultdict
 from math import log, sqrt
 from random import Random
 
+from node.bots.appraisal import Appraisal, Shares, shares_at_end
 from node.bots.budget import Budget
 from protocol.games.contract import Position
 
-Shares = dict[int, float]  # of the game, by seat: 1 for a lone win, split for a draw
-
 _CURIOSITY = 0.8
 _LONGEST_PLAYOUT = 1_000  # a game that can go round in circles counts as drawn from here
-_MOST_PLAYOUTS = 200_000  # each adds a node, so this bounds the memory of a long think
+_MOST_PLAYOUTS = 100_000  # each adds a node, so this bounds the memory of a long think
 
 
-def shares_at_end(position: Position) -> Shares:
-    winners = (position.outcome.winners if position.outcome else ()) or position.seats_in
-    return {seat: 1 / len(winners) for seat in winners}
-
-
-class Node:
+class _Node:
     __slots__ = ("children", "position", "proven", "totals", "untried", "visits")
 
     def __init__(self, position: Position) -> None:
         self.position = position
         self.untried: list[str] | None = None
-        self.children: dict[str, Node] = {}
+        self.children: dict[str, _Node] = {}
         self.visits = 0
         self.totals: Shares = defaultdict(float)
         self.proven = shares_at_end(position) if position.outcome else None
@@ -49,14 +43,14 @@ class Node:
             finalists = [favourite, *settled]
         return max(finalists, key=lambda move: self.children[move].share(seat))
 
-    def step(self, chance: Random) -> "Node":
+    def step(self, chance: Random) -> "_Node":
         """A new child while there is a move untried, and then the most promising one."""
         if self.untried is None:
             self.untried = list(self.position.legal())
             chance.shuffle(self.untried)
         if self.untried:
             move = self.untried.pop()
-            child = self.children[move] = Node(self.position.play(move))
+            child = self.children[move] = _Node(self.position.play(move))
             return child
         seat, doubt = self.position.turn or 0, _CURIOSITY * sqrt(log(self.visits))
         return max(
@@ -73,9 +67,9 @@ class Node:
             self.proven = best
 
 
-def explore(position: Position, chance: Random, seconds: float) -> Node:
+def appraise(position: Position, chance: Random, budget: Budget) -> Appraisal:
     """Search an unfinished position until it is proven or the time is up."""
-    budget, root = Budget(seconds), Node(position)
+    root = _Node(position)
     while not root.visits or not (root.proven or budget.spent() or root.visits > _MOST_PLAYOUTS):
         path = [root, root.step(chance)]
         while path[-1].visits and not path[-1].proven:
@@ -89,7 +83,9 @@ def explore(position: Position, chance: Random, seconds: float) -> Node:
             if below and below.proven:
                 node.settle()
             below = node
-    return root
+    move = root.best_move()
+    shares = {seat: root.children[move].share(seat) for seat in position.seats_in}
+    return Appraisal(move, shares, root.proven is not None)
 
 
 def _playout(position: Position, chance: Random, budget: Budget) -> Shares:

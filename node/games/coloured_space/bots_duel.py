@@ -1,36 +1,41 @@
 """Coloured Space for two, solved."""
 
 from functools import cache
-from typing import NamedTuple
+from random import Random
 
+from node.bots.appraisal import Appraisal
 from protocol.games.coloured_space import LOSING_POINTS, MOST_BOARDS, ColouredSpacePosition, Player
 
-
-class Fighter(NamedTuple):
-    """A player, with boards and points both as the attacks that they can still take."""
-
-    boards: int
-    points: int
-    ones: int
-    twos: int
-    stacked: bool
-
-    @classmethod
-    def of(cls, player: Player) -> "Fighter":
-        room = LOSING_POINTS - player.points
-        return cls(player.boards, room, player.ones, player.twos, player.stacked)
+# Boards and points, both as the attacks that they can still take; ones; twos; and "has stacked".
+Figures = tuple[int, int, int, int, bool]
 
 
-Figures = tuple[int, int, int, int, bool]  # a Fighter as a bare tuple, which is quicker to make
+def figures(player: Player) -> Figures:
+    return player.boards, LOSING_POINTS - player.points, player.ones, player.twos, player.stacked
 
 
-def winner(position: ColouredSpacePosition) -> int:
-    """Who wins with best play, once no more than two seats are in."""
-    if position.turn is None:
-        return position.seats_in[0]
-    (other,) = (seat for seat in position.seats_in if seat != position.turn)
-    mover, waiter = (Fighter.of(position.players[seat - 1]) for seat in (position.turn, other))
-    return position.turn if mover_wins(mover, waiter) else other
+def life(player: Player) -> int:
+    """The fewest attacks that would put a player out."""
+    return min(player.boards, LOSING_POINTS - player.points)
+
+
+def appraise(position: ColouredSpacePosition, chance: Random) -> Appraisal:
+    """Best play, once only two seats are in."""
+    seat = position.turn or 0
+    (other,) = (each for each in position.seats_in if each != seat)
+
+    def merit(move: str) -> tuple[bool, bool, int, int]:
+        """Win, and soon; or failing that stay close, so that one slip turns the game."""
+        after = position.play(move)
+        mine, theirs = after.players[seat - 1], after.players[other - 1]
+        wins = after.turn is None or not mover_wins(figures(theirs), figures(mine))
+        survives = after.turn is None or life(mine) > 1
+        return wins, survives, life(mine) + mine.twos - life(theirs), -life(theirs)
+
+    moves = position.legal()
+    chance.shuffle(moves)
+    best = max(moves, key=merit)
+    return Appraisal(best, {seat if merit(best)[0] else other: 1.0}, exact=True)
 
 
 @cache
@@ -42,10 +47,10 @@ def mover_wins(mover: Figures, waiter: Figures) -> bool:
 
     # In a plain race a "1" only buys back the turn that it costs, and a "2" gains one at most.
     # That settles all but the closest positions, and so solving takes no time to speak of.
-    life, their_life = min(boards, points), min(their_boards, their_points)
-    if their_life + their_twos <= life or their_life == 1:
+    my_life, their_life = min(boards, points), min(their_boards, their_points)
+    if their_life + their_twos <= my_life or their_life == 1:
         return True
-    if they_stacked and their_life > life + twos:
+    if they_stacked and their_life > my_life + twos:
         return False
 
     rest = (their_ones, their_twos, they_stacked)

@@ -3,7 +3,11 @@
 from random import Random
 
 from node.bots import general
+from node.bots.appraisal import Appraisal, Searcher
+from node.bots.budget import Budget
 from node.games.kit import Bot
+from node.games.territory_control.bots_judge import chance_of
+from node.games.territory_control.bots_search import search
 from protocol.games.territory_control.position import TerritoryPosition
 
 # `easy` notices only this many of its moves, out of a hundred or so.
@@ -21,5 +25,11 @@ def easy(position: TerritoryPosition, chance: Random, seconds: float) -> str:
     return max(chance.sample(moves, min(_NOTICED, len(moves))), key=lead)
 
 
+def appraise(position: TerritoryPosition, chance: Random, budget: Budget) -> Appraisal:
+    verdict, seat = search(position, chance, budget), position.turn or 0
+    share = chance_of(verdict.value)
+    return Appraisal(verdict.move, {seat: share, 3 - seat: 1 - share}, verdict.exact)
+
+
 def bot(level: str) -> Bot[TerritoryPosition]:
-    return general.at_level(level, easy=easy, hard=general.hard)
+    return general.at_level(level, easy=easy, hard=Searcher(appraise))

@@ -1,0 +1,163 @@
+"""Alpha-beta search of Territory Control: ever deeper on the likeliest moves, then ever wider."""
+
+from contextlib import suppress
+from math import inf
+from operator import itemgetter
+from random import Random
+from typing import NamedTuple
+
+from node.bots.budget import Budget
+from node.games.territory_control.bots_judge import WON, judge
+from node.games.territory_control.bots_model import (
+    Board,
+    Play,
+    after,
+    around,
+    board_of,
+    open_squares,
+    plays_on,
+)
+from protocol.games.territory_control.position import TerritoryPosition
+
+_WIDTH = 6  # moves followed from a board; the root gets three times as many
+_JUDGED = 3  # so many times that number are judged, to choose them
+_CORNERED = 2  # with so few squares a player may be blocked by any move, so all are judged
+_WHIM = 0.05  # log-odds of noise at the root, so that no two games are alike
+_MOST_REMEMBERED = 100_000
+
+_FIRST = itemgetter(0)
+
+
+class Verdict(NamedTuple):
+    move: str
+    value: float  # for the player who makes it
+    exact: bool  # whether it wins, draws or loses is proven
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def search(position: TerritoryPosition, chance: Random, budget: Budget) -> Verdict:
+    """The best move that can be found in an unfinished position."""
+    if position.connectors_left:
+        return _connector(position, chance, budget)
+    return _Search(position.territory_each, budget).run(board_of(position), chance)
+
+
+def _connector(position: TerritoryPosition, chance: Random, budget: Budget) -> Verdict:
+    moves, verdicts = position.legal(), []
+    for done, move in enumerate(moves):
+        placed = position.play(move)
+        value = search(placed, chance, budget.part(len(moves) - done)).value
+        verdicts.append(Verdict(move, value if placed.turn == position.turn else -value, False))
+    return max(verdicts, key=lambda verdict: verdict.value)
+
+
+class _Search:
+    def __init__(self, territory_each: int, budget: Budget) -> None:
+        self._territory_each, self._budget = territory_each, budget
+        self._width = _WIDTH
+        self._exact = True
+        self._best_replies: dict[Board, Board] = {}
+
+    def run(self, board: Board, chance: Random) -> Verdict:
+        plays = plays_on(board)
+        chance.shuffle(plays)
+        moves = {after(board, play): play.move for play in plays}
+        whims = {child: chance.gauss(0, _WHIM) for child in moves}
+        values = {child: -judge(child, self._territory_each) for child in moves}
+        order = sorted(moves, key=lambda child: -values[child] - whims[child])
+        turns, depth = board[-1], 1
+        verdict = Verdict(moves[order[0]], values[order[0]], turns == 1 or values[order[0]] > WON)
+        with suppress(_OutOfTime):
+            while not verdict.exact:
+                if depth == turns or abs(verdict.value) > WON:
+                    self._width *= 2
+                depth = min(turns, depth + 1)
+                followed, best = order[: 3 * self._width], -inf
+                self._exact = True
+                for child in followed:
+                    value = -self._value(
+                        child, -values[child], depth - 1, -inf, whims[child] - best
+                    )
+                    if value + whims[child] > best + 1e-9:
+                        # The last round's best goes first, so half a round is worth keeping.
+                        best, verdict = value + whims[child], Verdict(moves[child], value, False)
+                        order.remove(child)
+                        order.insert(0, child)
+                complete = len(followed) == len(order) or verdict.value > WON
+                verdict = verdict._replace(exact=self._exact and complete)
+        return verdict
+
+    def _value(self, board: Board, judged: float, depth: int, floor: float, cap: float) -> float:
+        """The board's value for its mover, or a bound if that lies outside `floor` to `cap`."""
+        if not board[-1] or judged < -WON:
+            return judged
+        if self._budget.spent():
+            raise _OutOfTime
+        if depth == 1:
+            return self._last_move(board, cap)
+        each_owns = self._territory_each
+        best, tried = -inf, self._best_replies.get(board)
+        if tried:
+            best = -self._value(tried, judge(tried, each_owns), depth - 1, -cap, -floor)
+            if best >= cap:
+                return best
+
+        plays = plays_on(board)
+        children = dict.fromkeys(after(board, play) for play in self._shortlist(board, plays))
+        ranked = sorted(((judge(child, each_owns), child) for child in children), key=_FIRST)
+        for judged, child in ranked[: self._width]:
+            if child != tried:
+                value = -self._value(child, judged, depth - 1, -cap, -max(floor, best))
+                if value > best:
+                    best = value
+                    self._remember(board, child)
+                    if best >= cap:
+                        return best
+        if len(plays) > self._width and best < WON:
+            self._exact = False
+        return best
+
+    def _last_move(self, board: Board, cap: float) -> float:
+        """The value of a board whose children are judged and not searched."""
+        best, shortlist = -inf, self._shortlist(board, plays_on(board))
+        if board[-1] > 1:
+            self._exact = False
+        for play in shortlist:
+            best = max(best, -judge(after(board, play), self._territory_each))
+            if best >= cap:
+                break
+        return best
+
+    def _remember(self, board: Board, reply: Board) -> None:
+        if len(self._best_replies) == _MOST_REMEMBERED:
+            self._best_replies.clear()
+        self._best_replies[board] = reply
+
+    def _shortlist(self, board: Board, plays: list[Play]) -> list[Play]:
+        """The plays that are worth judging, the likeliest first."""
+        mine, my_land, hand, theirs, their_land, _, turns = board
+        empty = ~(mine | theirs)
+        supply = self._territory_each - my_land.bit_count()
+        if supply < hand.largest:
+            for play in plays:
+                if (play[0] & empty).bit_count() > supply:
+                    return [play]
+        targets = empty | their_land
+        if turns == 1:
+            return [max(plays, key=lambda play: (play[0] & targets).bit_count())]
+        their_squares = open_squares(theirs, mine, turns - 1)
+        contested = targets & around(their_squares)
+        likeliest = sorted(
+            plays,
+            key=lambda play: (
+                play[1]
+                - 2 * (play[0] & targets).bit_count()
+                - ((play[0] | play[2]) & contested).bit_count()
+            ),
+        )
+        if their_squares.bit_count() <= _CORNERED:
+            return likeliest
+        return likeliest[: _JUDGED * self._width]
