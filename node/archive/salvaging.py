@@ -35,7 +35,7 @@ def salvage_into(folder: Path, home: Home, *, as_json: bool) -> None:
             print(tame(f"Wrote {path}, with {counted(len(events), 'event')}."))
     if not as_json:
         advice = (
-            f"Saved {counted(len(tables), 'table')}. To go on with the same keys, move the "
-            f"{home.store_path.name}* files out of {home.folder}, then `scoretaker import {folder}`."
+            f"Saved {counted(len(tables), 'table')}. To go on with the same keys, move "
+            f"{home.store_path.name}* out of {home.folder}, then `scoretaker import {folder}`."
         )
         print(tame(advice))

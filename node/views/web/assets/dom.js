@@ -1,0 +1,30 @@
+"use strict";
+// Names and talk are other people's, so the page is built from nodes and never from markup.
+
+const HUES = [217, 18, 150, 285, 42, 335, 186, 92, 250, 0, 168, 310, 60, 202, 122, 30];
+const SHAPES = 4;
+
+const byId = (id) => document.getElementById(id);
+
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function ofSeat(seat, element) {
+  if (seat) {
+    element.dataset.seat = seat;
+    element.dataset.shape = (seat - 1) % SHAPES;
+    element.style.setProperty("--hue", HUES[(seat - 1) % HUES.length]);
+  }
+  return element;
+}
+
+const token = (seat) => ofSeat(seat, make("span", "token", seat));
+
+function setBadge(text, tone) {
+  byId("badge").textContent = text;
+  byId("badge").className = tone;
+}

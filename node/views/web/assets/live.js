@@ -1,0 +1,59 @@
+// Following a table. Each message is the whole story, so nothing is lost by missing one.
+
+const RETRY_MS = 1000;
+const SILENCE_MS = 10000; // the server sends something every few seconds
+const SHORT_SECONDS = 10;
+let story = null;
+let receivedAt = 0;
+let source = null;
+let watchdog = null;
+let lostAt = null;
+
+function connect() {
+  source = new EventSource("events");
+  source.addEventListener("message", receive);
+  source.addEventListener("beat", expectMore);
+  source.addEventListener("error", reconnect);
+  expectMore();
+}
+
+function expectMore() {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(reconnect, SILENCE_MS);
+}
+
+// EventSource alone neither notices a half-open link nor tries again after a refusal.
+function reconnect() {
+  source.close();
+  clearTimeout(watchdog);
+  lostAt ??= performance.now();
+  if (story?.frames[0].over) setBadge("Final", "");
+  else setBadge("Reconnecting…", "bad");
+  for (const presence of document.querySelectorAll(".presence")) presence.textContent = "";
+  setTimeout(connect, RETRY_MS);
+}
+
+function receive(event) {
+  expectMore();
+  const news = JSON.parse(event.data);
+  if (!news) return setBadge("Waiting", "");
+  [story, receivedAt, lostAt] = [news, performance.now(), null];
+  setBadge(...(story.linked ? ["Live", "good"] : ["No link to the table", "bad"]));
+  drawStory(story);
+  drawFrame(story, story.frames[0]);
+  drawClock();
+}
+
+function drawClock() {
+  const face = document.querySelector(".to-move .clock");
+  if (!face || !story.clock) return;
+  const passed = story.clock.running ? ((lostAt ?? performance.now()) - receivedAt) / 1000 : 0;
+  const left = Math.ceil(Math.max(0, story.clock.seconds - passed));
+  const two = (number) => String(number).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
+  face.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(left % 60)}`;
+  face.classList.toggle("short", left <= SHORT_SECONDS);
+}
+
+setInterval(drawClock, 200);
+connect();

@@ -1,0 +1,70 @@
+"""A position as data for the page's script. It is what a spectator sees, and so holds no hand."""
+
+import io
+from typing import Any, NamedTuple
+
+from node.games.kit import AnyKit, Scene
+from protocol.games.coloured_space import LOSING_POINTS, MOST_BOARDS, ColouredSpacePosition
+from protocol.games.territory_control.position import TerritoryPosition
+
+_TEXT_COLUMNS = 64
+
+Json = dict[str, Any]
+
+
+class Drawing(NamedTuple):
+    board: Json
+    figures: list[list[Json]]  # for each seat
+
+
+def drawing(scene: Scene[Any], kit: AnyKit) -> Drawing:
+    if isinstance(scene.position, TerritoryPosition):
+        return _territory(scene)
+    if isinstance(scene.position, ColouredSpacePosition):
+        return _coloured_space(scene)
+    return _from_kit(scene, kit)
+
+
+def _territory(scene: Scene[TerritoryPosition]) -> Drawing:
+    position = scene.position
+    now, before = (p.sheet().replace("/", "") for p in (position, scene.before or position))
+    figures = [
+        [
+            _figure("pieces", side.pieces.bit_count()),
+            _figure("supply", position.supply(seat)),
+            _figure("turns left", side.turns_left),
+        ]
+        for seat, side in enumerate(position.sides, 1)
+    ]
+    return Drawing({"kind": "grid", "cells": now, "before": before}, figures)
+
+
+def _coloured_space(scene: Scene[ColouredSpacePosition]) -> Drawing:
+    figures = [
+        [
+            _figure("boards", player.boards, MOST_BOARDS),
+            _figure("points", player.points, LOSING_POINTS),
+            _figure("1's", player.ones, 2, face="1"),
+            _figure("2's", player.twos, 1, face="2"),
+        ]
+        for player in scene.position.players
+    ]
+    return Drawing({"kind": "sheet"}, figures)
+
+
+def _from_kit(scene: Scene[Any], kit: AnyKit) -> Drawing:
+    """Any other game is shown as its kit draws it for a terminal."""
+    from rich.console import Console
+
+    drawn = io.StringIO()
+    console = Console(file=drawn, width=_TEXT_COLUMNS, color_system=None, markup=False, emoji=False)
+    console.print(kit.draw(scene))
+    text = "\n".join(line.rstrip() for line in drawn.getvalue().splitlines())
+    scores = kit.scores(scene.position)
+    figures = [[_figure("score", score)] for score in scores or ()]
+    return Drawing({"kind": "text", "text": text}, figures or [[] for _ in scene.names])
+
+
+def _figure(label: str, value: float, most: int | None = None, face: str = "") -> Json:
+    """With `most`, it is drawn as that many pips, or as coins if they have a `face`."""
+    return {"label": label, "value": round(value, 2), "most": most, "face": face}
