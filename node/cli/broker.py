@@ -1,3 +1,52 @@
+"""The `broker` command."""
+
 from collections.abc import Callable
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from node.cli.flags import Json, Listen
+
+
+def broker(listen: Listen = None, as_json: Json = False) -> None:
+    """Run only the embedded broker, until Ctrl-C.
+
+    It has no passwords and no TLS, and forgets what it holds when it stops.
+
+    \b
+    Examples:
+      scoretaker broker                         on every interface, on any free port
+      scoretaker broker --listen 0.0.0.0:1883   on MQTT's usual port
+    """
+    from contextlib import suppress
+
+    from node.network.broker import parse_listen
+    from node.network.loop import run
+
+    host, port = parse_listen(listen)
+    with suppress(KeyboardInterrupt):
+        run(_serve(host, port, as_json))
+
+
+async def _serve(host: str, port: int, as_json: bool) -> None:
+    import asyncio
+    import json
+    import signal
+
+    from node.network.address import join_place
+    from node.network.broker import EVERY_INTERFACE, embedded_broker
+    from node.network.interfaces import lan_addresses
+
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    if hasattr(signal, "SIGHUP"):  # Windows has no signal but Ctrl-C
+        loop.add_signal_handler(signal.SIGTERM, stop.set)
+    async with embedded_broker(host, port) as port:
+        hosts = (lan_addresses() or ["127.0.0.1"]) if host in (EVERY_INTERFACE, "::") else [host]
+        places = [join_place(each, port) for each in hosts]
+        if as_json:
+            ready = {"type": "broker", "address": places[0], "addresses": places, "port": port}
+            print(json.dumps(ready), flush=True)
+        else:
+            print(f"The broker is listening at {' and '.join(places)}. Ctrl-C stops it.")
+            print(f"Open a table on it: scoretaker host GAME --broker {places[0]}", flush=True)
+        await stop.wait()
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"broker": broker}

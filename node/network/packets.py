@@ -1,0 +1,48 @@
+"""Cuts a stream into MQTT packets. Neither paho nor amqtt limits a packet's size."""
+
+from protocol.limits import PAYLOAD_BYTES
+
+TOPIC_BYTES = 1024
+LARGEST_PACKET = PAYLOAD_BYTES + TOPIC_BYTES
+_LONGEST_HEADER = 5
+
+
+class NotMqtt(Exception):
+    pass
+
+
+class Cutter:
+    def __init__(self) -> None:
+        self._unread = bytearray()
+        self._to_skip = 0
+        self.oversized = 0  # how many packets were too large; each counts as soon as its header
+
+    def feed(self, data: bytes) -> None:
+        skipped = min(self._to_skip, len(data))
+        self._to_skip -= skipped
+        self._unread += data[skipped:]
+
+    def cut(self) -> bytes | None:
+        """The next whole packet, if it has come. One that is too large is passed over unkept."""
+        while size := self._next_size():
+            if size > LARGEST_PACKET:
+                self.oversized += 1
+                self._to_skip = max(0, size - len(self._unread))
+                del self._unread[:size]
+            elif size > len(self._unread):
+                break
+            else:
+                packet = bytes(self._unread[:size])
+                del self._unread[:size]
+                return packet
+        return None
+
+    def _next_size(self) -> int | None:
+        length = 0
+        for place, byte in enumerate(self._unread[1:_LONGEST_HEADER]):
+            length |= (byte & 0x7F) << 7 * place
+            if byte < 0x80:
+                return 2 + place + length
+        if len(self._unread) >= _LONGEST_HEADER:
+            raise NotMqtt
+        return None

@@ -1,0 +1,233 @@
+"""Real brokers, and things that only look like one. Each is a context manager, on loopback."""
+
+import getpass
+import os
+import selectors
+import shutil
+import socket
+import subprocess
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import wait_until
+
+_SEARCH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin"])
+MOSQUITTO = shutil.which("mosquitto", path=_SEARCH)
+
+needs_mosquitto = pytest.mark.skipif(
+    not (MOSQUITTO and shutil.which("openssl")), reason="Mosquitto or OpenSSL is not installed"
+)
+
+
+def free_port():
+    """A port that was free just now."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def make_certificates(folder, names=("localhost", "127.0.0.1"), expired=False):
+    """Write ca.crt, and the server.crt and server.key that it vouches for."""
+
+    def openssl(arguments):
+        subprocess.run(["openssl", *arguments.split()], cwd=folder, check=True, capture_output=True)
+
+    folder = Path(folder)
+    listed = ",".join(f"IP:{name}" if name[0].isdigit() else f"DNS:{name}" for name in names)
+    (folder / "index.txt").write_text("")
+    (folder / "openssl.cnf").write_text(
+        "[ca]\ndefault_ca=own\n[own]\ndatabase=index.txt\nnew_certs_dir=.\nrand_serial=yes\n"
+        "default_md=sha256\npolicy=any\nx509_extensions=server\n[any]\ncommonName=supplied\n"
+        f"[server]\nsubjectAltName={listed}\n"
+    )
+    key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+    dates = "-startdate 20200101000000Z " + ("-enddate 20200201000000Z" if expired else "-days 30")
+    openssl(f"req -x509 {key} -keyout ca.key -out ca.crt -days 30 -subj /CN=club-authority")
+    openssl(f"req {key} -keyout server.key -out server.csr -subj /CN=club-broker")
+    openssl(
+        "ca -batch -config openssl.cnf -cert ca.crt -keyfile ca.key -in server.csr "
+        f"-out server.crt -notext {dates}"
+    )
+    return folder / "ca.crt"
+
+
+class Mosquitto:
+    """Stock Mosquitto, with its files in `folder`.
+
+    `address` is its plain listener's. `tls` adds urls["mqtts"] and `ca`; `websockets` adds
+    urls["ws"]; both add urls["wss"]. `passwords` is {user: password}. `bridge_to` is another
+    Mosquitto. `ports` fixes some, by scheme. In a namespace, give that host as `on`.
+    """
+
+    def __init__(
+        self,
+        folder,
+        *,
+        tls=False,
+        expired=False,
+        names=("localhost", "127.0.0.1"),
+        websockets=False,
+        passwords=None,
+        bridge_to=None,
+        ports=None,
+        on=None,
+        settings="",
+    ):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.host = on.address if on else "127.0.0.1"
+        self.process = None
+        self._prefix = on.prefix if on else ()
+        self._bridged = bridge_to is not None
+        tls = tls or expired
+        wanted = {"mqtt": True, "mqtts": tls, "ws": websockets, "wss": tls and websockets}
+        self.ports = {scheme: free_port() for scheme in wanted if wanted[scheme]} | (ports or {})
+        self.port = self.ports["mqtt"]
+        self.address = f"{self.host}:{self.port}"
+        self.urls = {
+            scheme: f"{scheme}://{self.host}:{port}" + "/mqtt" * scheme.startswith("ws")
+            for scheme, port in self.ports.items()
+        }
+        self.ca = make_certificates(self.folder, (*names, self.host), expired) if tls else None
+        # As root it would become another user, who cannot read the folder.
+        lines = [f"user {getpass.getuser()}", f"allow_anonymous {str(not passwords).lower()}"]
+        if passwords:
+            file = self.folder / "passwords"
+            file.write_text("".join(f"{user}:{word}\n" for user, word in passwords.items()))
+            subprocess.run(["mosquitto_passwd", "-U", file], check=True, capture_output=True)
+            lines.append(f"password_file {file}")
+        lines.append(settings)
+        for scheme, port in self.ports.items():
+            lines += [f"listener {port} {self.host}", "socket_domain ipv4"]
+            if scheme.startswith("ws"):
+                lines.append("protocol websockets")
+            if scheme in ("mqtts", "wss"):
+                lines += [f"certfile {self.folder}/server.crt", f"keyfile {self.folder}/server.key"]
+        if bridge_to:
+            lines += [f"connection to{self.port}", f"address {bridge_to.address}"]
+            lines += ["topic scoretaker/# both 0", "restart_timeout 1", "cleansession true"]
+            lines += ["log_type all"]
+        (self.folder / "mosquitto.conf").write_text("\n".join(lines) + "\n")
+
+    @property
+    def log(self):
+        return (self.folder / "mosquitto.log").read_text(errors="replace")
+
+    def start(self):
+        """Returns once it listens, and its bridge is up."""
+        with (self.folder / "mosquitto.log").open("w") as log:
+            command = [*self._prefix, MOSQUITTO, "-c", "mosquitto.conf"]
+            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
+        ready = "Received SUBACK" if self._bridged else " running"
+        try:
+            wait_until(lambda: ready in self.log or self.process.poll() is not None, "Mosquitto")
+            assert self.process.poll() is None, self.log
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def stop(self):
+        """As in a crash: nothing is saved, and nobody is told."""
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        """On the same ports, with no memory."""
+        self.stop()
+        self.start()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class SilentListener:
+    """Accepts connections, and never answers."""
+
+    def __init__(self):
+        self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+        self.port = self._listener.getsockname()[1]
+        self.address = f"127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._listener.close()
+
+
+class Proxy:
+    """Passes TCP on to a port of this machine.
+
+    `freeze` makes every connection half-open for good, new ones too. After `thaw`, new ones work.
+    """
+
+    def __init__(self, to_port):
+        self._to = ("127.0.0.1", to_port)
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self._listener.getsockname()[1]
+        self.address = f"127.0.0.1:{self.port}"
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(self._listener, selectors.EVENT_READ)
+        self._sockets = [self._listener]
+        self._frozen = self._closed = False
+        self._turn = threading.Lock()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def freeze(self):
+        with self._turn:
+            self._frozen = True
+            for key in [*self._selector.get_map().values()]:
+                if key.data:
+                    self._selector.unregister(key.fileobj)
+
+    def thaw(self):
+        self._frozen = False
+
+    def _run(self):
+        while not self._closed:
+            for key, _ in self._selector.select(0.05):
+                with self._turn, suppress(OSError):
+                    if key.fileobj is self._listener:
+                        self._accept()
+                    elif key.fd in self._selector.get_map():
+                        self._pass_on(key.fileobj, key.data)
+
+    def _accept(self):
+        near, _ = self._listener.accept()
+        self._sockets.append(near)
+        if self._frozen:
+            return
+        try:
+            far = socket.create_connection(self._to)
+        except OSError:
+            near.close()
+            return
+        self._sockets.append(far)
+        for one, other in ((near, far), (far, near)):
+            one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._selector.register(one, selectors.EVENT_READ, other)
+
+    def _pass_on(self, source, sink):
+        with suppress(OSError):
+            if data := source.recv(65536):
+                sink.sendall(data)
+                return
+        for end in (source, sink):
+            self._selector.unregister(end)
+            end.close()
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._closed = True
+        self._thread.join()
+        self._selector.close()
+        for each in self._sockets:
+            each.close()
