@@ -6,6 +6,8 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from node.games.typed import quoted
+from node.text import listed
 from protocol.games.contract import BadOptions, Game, MalformedMove, Options, Position
 
 if TYPE_CHECKING:
@@ -56,10 +58,15 @@ class Kit(Generic[P]):
         offered = {option.key: option.choices for option in self.offered_options}
         for key, value in typed.items():
             if key not in offered:
-                raise BadOptions(f"{self.title} has no option {key!r}")
+                known = f"its options are {listed(list(offered))}" if offered else "it has none"
+                raise BadOptions(f"{self.title} has no option {quoted(key)}: {known}")
             if value not in offered[key]:
                 raise BadOptions(f"{key} must be one of {', '.join(offered[key])}")
         return {key: typed.get(key, choices[0]) for key, choices in offered.items()}
+
+    def typed_options(self, options: Options) -> dict[str, str]:
+        """What to type, so that `options` gives these back."""
+        return {key: str(value) for key, value in options.items()}
 
     def terms(self, options: Options) -> str:
         """The options in a few words, for a lobby or a list of tables."""

@@ -1,0 +1,1 @@
+"""The kit of The Coloured Space Game."""

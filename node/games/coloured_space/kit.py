@@ -1,0 +1,63 @@
+"""The Coloured Space Game, as people play it."""
+
+from collections.abc import Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from node.games.coloured_space import speech
+from node.games.kit import Bot, Kit, Scene
+from protocol.games.coloured_space import LOSING_POINTS, ColouredSpace, ColouredSpacePosition
+from protocol.games.contract import Options
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class ColouredSpaceKit(Kit[ColouredSpacePosition]):
+    game = ColouredSpace()
+    aliases = ("csg", "colored-space")
+    endings = MappingProxyType(
+        {"boards": "by taking the last board", "points": "by giving the tenth point"}
+    )
+    how_to_move = (
+        'Say "stack" first; then "ctg 3", "s&w" (add "on NAME"), "boards 1" or "points 2".'
+    )
+
+    @property
+    def title(self) -> str:
+        return "The Coloured Space Game"
+
+    def parse(self, text: str, position: ColouredSpacePosition, names: Sequence[str]) -> str:
+        return speech.parse(text, position, names)
+
+    def phrase(self, move: str, position: ColouredSpacePosition, names: Sequence[str]) -> str:
+        return speech.phrase(move, position, names)
+
+    def read_out(self, position: ColouredSpacePosition, names: Sequence[str]) -> list[str]:
+        return [
+            f"{name}: {p.boards}/10 boards, {p.points}/10 points, {p.ones}/2 1's, {p.twos}/1 2's"
+            + (" (out)" if p.out else "")
+            for name, p in zip(names, position.players, strict=True)
+        ]
+
+    def scores(self, position: ColouredSpacePosition) -> list[float]:
+        """How many more attacks of one kind each player can take, with their tokens spent."""
+        return [
+            0 if p.out else min(p.boards, LOSING_POINTS - p.points) + p.ones + 2 * p.twos
+            for p in position.players
+        ]
+
+    def draw(self, scene: Scene[ColouredSpacePosition]) -> "RenderableType":
+        from node.games.coloured_space.drawing import ScoreSheet
+
+        return ScoreSheet(scene)
+
+    def rulebook(self, options: Options) -> "RenderableType":
+        from node.games.rulebook import Rulebook
+
+        return Rulebook(self.game.name)
+
+    def bot(self, level: str) -> Bot[ColouredSpacePosition]:
+        from node.games.coloured_space.bots import bot
+
+        return bot(level)

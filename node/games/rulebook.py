@@ -1,0 +1,26 @@
+"""A rulebook from seeds/, fit for any console."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import Markdown
+from rich.segment import Segment
+from rich.style import Style
+
+from node.games.ink import BLUE, WIDEST
+
+_ASCII = str.maketrans("•─━▌", "*--|")
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    game: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        source = (files("seeds") / "rules" / f"{self.game}.md").read_text("utf-8")
+        page = options.update(width=min(options.max_width, WIDEST), height=None)
+        for text, style, _ in console.render(Markdown(source, hyperlinks=False), page):
+            if style and (style.color or style.bgcolor):  # rich's own suit only a dark theme
+                style = style.without_color + Style(color=BLUE)
+            yield Segment(text.translate(_ASCII) if options.ascii_only else text, style)

@@ -1,0 +1,124 @@
+"""Territory Control, as people play it."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from node.games.kit import Bot, Kit, Option, Scene
+from node.games.territory_control import notation
+from node.games.territory_control.decks import LONGEST_NAME, SHIPPED, find_deck, pattern_from
+from node.games.typed import folded, quoted
+from node.text import tame
+from protocol.games.contract import BadOptions, Options
+from protocol.games.territory_control.cards import CARD_TYPES
+from protocol.games.territory_control.game import TerritoryControl
+from protocol.games.territory_control.position import TerritoryPosition
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_SUPPLIES = ("30", *(str(pieces) for pieces in range(25, 36) if pieces != 30))
+
+
+class TerritoryControlKit(Kit[TerritoryPosition]):
+    game = TerritoryControl()
+    aliases = ("tc",)
+    offered_options = (
+        Option("deck", SHIPPED, "The five cards: a is gentler, b is sharper. Or a deck file."),
+        Option("hands", ("standard", "random", "handless"), "Two of each, ten at random, or any."),
+        Option("territory", _SUPPLIES, "Territory pieces for each player, 25 to 35."),
+        Option("opening", ("none", "centre"), "centre begins with two connectors."),
+    )
+    endings = MappingProxyType(
+        {
+            "supply": "by needing more territory than was left",
+            "count": "on the count of pieces",
+            "blocked": "by leaving no square for a meeple",
+        }
+    )
+    how_to_move = 'Type a card, a square and a turn, as in "3 d1 right" (or "connect d4").'
+
+    def options(self, typed: Mapping[str, str]) -> dict[str, Any]:
+        """Besides those on offer, `cards` spells a deck out; `deck` is then only its name."""
+        rest = {key: folded(value).replace("center", "centre") for key, value in typed.items()}
+        rest.pop("deck", None)
+        if drawn := rest.pop("cards", "").split():
+            if len(drawn) != CARD_TYPES:
+                raise BadOptions(f"cards must be {CARD_TYPES} patterns, each like .x./xox/.x.")
+            name = tame(typed.get("deck", "custom"))[:LONGEST_NAME]
+            cards = tuple(pattern_from(str(card), rows) for card, rows in enumerate(drawn, 1))
+        else:
+            name, cards = find_deck(typed.get("deck", SHIPPED[0]))
+        if rest.get("territory", "30") not in _SUPPLIES:
+            raise BadOptions(f"territory must be 25 to 35, not {quoted(typed['territory'])}")
+        chosen = super().options(rest)
+        return {
+            "deck": name,
+            "cards": [list(pattern) for pattern in cards],
+            "hands": chosen["hands"],
+            "territory": int(chosen["territory"]),
+            "opening": chosen["opening"],
+        }
+
+    def typed_options(self, options: Options) -> dict[str, str]:
+        typed = super().typed_options(options)
+        typed["cards"] = " ".join("/".join(pattern) for pattern in options["cards"])
+        if _is_shipped(options):
+            del typed["cards"]
+        return typed
+
+    def terms(self, options: Options) -> str:
+        name = tame(options["deck"][:LONGEST_NAME])
+        said = [f"deck {name}" if _is_shipped(options) else f'custom deck "{name}"']
+        if options["hands"] != "standard":
+            said.append("random hands" if options["hands"] == "random" else "handless")
+        if options["territory"] != 30:
+            said.append(f"{options['territory']} territory")
+        if options["opening"] == "centre":
+            said.append("connectors")
+        return ", ".join(said)
+
+    def parse(self, text: str, position: TerritoryPosition, names: Sequence[str]) -> str:
+        return notation.parse(text, position)
+
+    def read_out(self, position: TerritoryPosition, names: Sequence[str]) -> list[str]:
+        return [
+            f"{names[seat - 1]}: {_count(side.pieces.bit_count(), 'piece')}, "
+            f"{position.supply(seat)}/{position.territory_each} in supply, "
+            f"{_count(side.turns_left, 'turn')} left"
+            for seat, side in enumerate(position.sides, 1)
+        ]
+
+    def scores(self, position: TerritoryPosition) -> list[float]:
+        return [side.pieces.bit_count() for side in position.sides]
+
+    def draw(self, scene: Scene[TerritoryPosition]) -> "RenderableType":
+        from node.games.territory_control.drawing import Tabletop
+
+        return Tabletop(scene)
+
+    def rulebook(self, options: Options) -> "RenderableType":
+        from rich.console import Group
+        from rich.text import Text
+
+        from node.games.rulebook import Rulebook
+        from node.games.territory_control.drawing import spread
+
+        chosen = options or self.options({})
+        caption = Text(f"\nThe cards, with {self.terms(chosen)}:\n")
+        return Group(Rulebook(self.game.name), caption, spread(chosen["cards"]))
+
+    def bot(self, level: str) -> Bot[TerritoryPosition]:
+        from node.games.territory_control.bots import bot
+
+        return bot(level)
+
+
+def _is_shipped(options: Options) -> bool:
+    """A host can give any cards the name of a shipped deck."""
+    name, cards = options["deck"], tuple(map(tuple, options["cards"]))
+    return name in SHIPPED and find_deck(name).cards == cards
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"

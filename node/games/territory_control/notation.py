@@ -1,0 +1,56 @@
+"""Moves as people write them: a card, a square and a turn."""
+
+import re
+
+from node.games.territory_control.decks import SHIPPED, shipped_deck
+from node.games.typed import LONGEST_MOVE, folded, quoted
+from protocol.games.contract import IllegalMove, MalformedMove
+from protocol.games.territory_control.board import SQUARES
+from protocol.games.territory_control.cards import CARD_TYPES, TURNS, canonical_turn
+from protocol.games.territory_control.position import TerritoryPosition
+
+_SQUARE = r"(?:(?:on|at) )?(?P<square>[a-z][0-9]+)"
+_CARD = re.compile(
+    rf"(?:play )?(?:card ?)?(?P<card>[0-9]+)(?P<deck>[ab])? ?{_SQUARE} ?(?P<turn>[a-z]*)"
+)
+_CONNECT = re.compile(rf"(?P<verb>connect(?:or)? ?)?{_SQUARE}")
+_TURNS = {spelling: turn for turn in TURNS for spelling in (turn, turn[0])} | {"": "up"}
+
+
+def words_of(text: str) -> str:
+    return " ".join(re.sub(r"[,;.!\"'()\[\]]", " ", folded(text)).split())
+
+
+def parse(text: str, position: TerritoryPosition) -> str:
+    words = words_of(text) if len(text) <= LONGEST_MOVE else ""
+    if found := _CARD.fullmatch(words):
+        move = _card_move(found, position)
+    elif (found := _CONNECT.fullmatch(words)) and (found["verb"] or position.connectors_left):
+        move = f"connect {_square(found['square'])}"
+    elif position.connectors_left:
+        raise MalformedMove(f'{quoted(text)} is no move: place a connector, as in "connect d4"')
+    else:
+        raise MalformedMove(
+            f'{quoted(text)} is no move: give a card, a square and a turn, as in "3 d1 right"'
+        )
+    position.play(move)
+    return move
+
+
+def _card_move(found: re.Match[str], position: TerritoryPosition) -> str:
+    card, square = int(found["card"]), _square(found["square"])
+    if not 1 <= card <= CARD_TYPES:
+        raise MalformedMove(f"there is no card {card}: the cards are 1 to {CARD_TYPES}")
+    if found["turn"] not in _TURNS:
+        raise MalformedMove(f"{quoted(found['turn'])} is no turn: say up, right, down or left")
+    if found["deck"]:
+        for deck in SHIPPED:
+            if deck != found["deck"] and shipped_deck(deck).cards == position.cards:
+                raise IllegalMove(f"card {card}{found['deck']} is not in play: this is deck {deck}")
+    return f"{card} {square} {canonical_turn(position.cards[card - 1], _TURNS[found['turn']])}"
+
+
+def _square(name: str) -> str:
+    if name not in SQUARES:
+        raise MalformedMove(f"there is no square {name}: the board runs from a1 to h8")
+    return name
