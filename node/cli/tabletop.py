@@ -1,3 +1,76 @@
-from collections.abc import Callable
+"""Commands for a game with no network: `score` and `rules`."""
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from node.cli import flags
+
+
+def score(
+    game: flags.GameName,
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="A transcript; - for standard input. Default: type it."),
+    ] = None,
+    options: flags.GameOptions = None,
+    players: Annotated[
+        str | None,
+        Option("--players", metavar="A,B", help="The names in turn order. Default: as they move."),
+    ] = None,
+    draw: Annotated[
+        str | None, Option("--draw", metavar="HEX", help="The 64 digits that deal random hands.")
+    ] = None,
+    save: Annotated[
+        Path | None,
+        Option("--save", metavar="FILE", help="Keep a transcript here, or go on with one."),
+    ] = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Keep the score of a game played aloud or on a real board.
+
+    A file stops at its first fault, with the line's number. Typed live, a refused line is only
+    asked for again, and /undo takes a move back.
+
+    \b
+    Examples:
+      scoretaker score coloured-space night.txt
+      scoretaker score csg --players Ann,Bo,Cy --save night.txt
+      scoretaker score tc game.txt -o deck=b --json
+    """
+    from node.games.registry import GAMES
+    from node.transcripts.command import score_file, score_live
+    from node.transcripts.setup import Setup, players_in
+    from node.transcripts.typing_in import input_is_a_file
+
+    kit = GAMES.find(game)
+    names = () if players is None else players_in(players, kit)
+    setup = Setup(flags.typed_options(options), names, draw)
+    if file is None and not input_is_a_file():
+        score_live(kit, setup, save, as_json)
+    else:
+        score_file(kit, None if file == Path("-") else file, setup, save, as_json)
+
+
+def rules(
+    game: flags.GameName, options: flags.GameOptions = None, plain: flags.Plain = False
+) -> None:
+    """Show a game's rulebook, with its cards drawn.
+
+    \b
+    Examples:
+      scoretaker rules coloured-space
+      scoretaker rules tc -o deck=b
+    """
+    from node.games.registry import GAMES
+    from node.transcripts.setup import checked_options
+    from node.views.console import make_console
+
+    kit = GAMES.find(game)
+    make_console().print(kit.rulebook(checked_options(flags.typed_options(options), kit)))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"score": score, "rules": rules}

@@ -6,7 +6,8 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from node.games.typed import quoted
+from node.games.likeness import resembles_any
+from node.games.typed import LONGEST_MOVE, folded, quoted
 from node.text import listed
 from protocol.games.contract import BadOptions, Game, MalformedMove, Options, Position
 
@@ -27,6 +28,14 @@ class Option(NamedTuple):
     key: str
     choices: tuple[str, ...]  # the default first
     help: str
+
+
+class Figure(NamedTuple):
+    """One number of a read-out, such as 9/10 boards."""
+
+    unit: str  # in the plural and in lower case
+    value: int
+    out_of: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,16 +83,26 @@ class Kit(Generic[P]):
 
     def parse(self, text: str, position: P, names: Sequence[str]) -> str:
         """The legal, canonical move that a person means. Raises a MoveError."""
-        typed = " ".join(text.casefold().split())
+        if len(text) > LONGEST_MOVE:
+            raise MalformedMove(f"a move has at most {LONGEST_MOVE} characters")
+        typed = folded(text)
         if not typed:
             raise MalformedMove("an empty line is no move")
-        move = next((legal for legal in position.legal() if legal.casefold() == typed), typed)
+        move = next((legal for legal in position.legal() if folded(legal) == typed), typed)
         position.play(move)
         return move
 
     def phrase(self, move: str, position: P, names: Sequence[str]) -> str:
         """A move that is legal in `position`, as its player would say it. `parse` reads it back."""
         return move
+
+    def resembles_move(self, text: str, position: P, names: Sequence[str]) -> bool:
+        """Whether text that `parse` finds malformed was meant as a move, and not as talk."""
+        return resembles_any(text, [self.phrase(m, position, names) for m in position.legal()])
+
+    def figures(self, position: P, seat: int) -> Sequence[Figure]:
+        """What a transcript's read-outs are checked against."""
+        return ()
 
     def read_out(self, position: P, names: Sequence[str]) -> list[str]:
         """The score, as the score taker reads it out."""

@@ -34,7 +34,7 @@ class ScoreSheet(Drawing):
         won = position.outcome is not None and seat in position.outcome.winners
         boards = RED if player.boards <= _DANGER else GREEN
         points = RED if LOSING_POINTS - player.points <= _DANGER else ORANGE
-        note = "wins" if won else "out" if player.out else "you" if seat == scene.viewer else ""
+        note = "wins" if won else "out" if player.out else ""
         left = Text.assemble(
             ("★" if won else "▸" if to_move else " ", f"bold {BLUE}"), (f"{seat:>3} ", GREY)
         )
@@ -52,7 +52,9 @@ class ScoreSheet(Drawing):
         )
         if ascii_only:
             left.plain, right.plain = left.plain.translate(_ASCII), right.plain.translate(_ASCII)
-        name = fitted(scene.names[seat - 1], room, ascii_only, "bold" if to_move or won else "")
+        style = "bold" if to_move or won else ""
+        style += " underline" if seat == scene.viewer else ""
+        name = fitted(scene.names[seat - 1], room, ascii_only, style)
         row = Text.assemble(left, name, right)
         if player.out:
             row.stylize(f"not bold {GREY}")

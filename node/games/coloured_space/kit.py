@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from node.games.coloured_space import speech
-from node.games.kit import Bot, Kit, Scene
-from protocol.games.coloured_space import LOSING_POINTS, ColouredSpace, ColouredSpacePosition
+from node.games.coloured_space import near_misses, speech
+from node.games.kit import Bot, Figure, Kit, Scene
+from protocol.games.coloured_space import (
+    LOSING_POINTS,
+    MOST_BOARDS,
+    ColouredSpace,
+    ColouredSpacePosition,
+)
 from protocol.games.contract import Options
 
 if TYPE_CHECKING:
@@ -32,6 +37,20 @@ class ColouredSpaceKit(Kit[ColouredSpacePosition]):
 
     def phrase(self, move: str, position: ColouredSpacePosition, names: Sequence[str]) -> str:
         return speech.phrase(move, position, names)
+
+    def resembles_move(
+        self, text: str, position: ColouredSpacePosition, names: Sequence[str]
+    ) -> bool:
+        return near_misses.resembles_move(text, position, names)
+
+    def figures(self, position: ColouredSpacePosition, seat: int) -> list[Figure]:
+        player = position.players[seat - 1]
+        return [
+            Figure("boards", player.boards, MOST_BOARDS),
+            Figure("points", player.points, LOSING_POINTS),
+            Figure("1's", player.ones, 2),
+            Figure("2's", player.twos, 1),
+        ]
 
     def read_out(self, position: ColouredSpacePosition, names: Sequence[str]) -> list[str]:
         return [

@@ -24,7 +24,7 @@ _SNIZZLE = re.compile(
     rf"{_OPENING}(?:(?:break into a bottle of )?(?:lemon )?snizzle(?:{_AND}whip)?(?: alcohol)?"
     rf"|s ?& ?w)(?P<rest>(?![a-z]).*)"
 )
-_TAKE = re.compile(rf"take{_REST}")
+_TAKE = re.compile(r"take(?P<rest> ?@.*| (?:on|from) .*|)")
 _CORNERS = [
     re.compile(rf"{_OPENING}{_CORNER}{_GAP}{_SIZE}{_GAP}{_FIGURE}(?P<rest>{_CLOSING})"),
     re.compile(rf"{_OPENING}{_CORNER}{_GAP}(?:{_FIGURE}{_GAP})?{_SIZE}{_REST}"),
@@ -126,7 +126,8 @@ def _target(rest: str, position: ColouredSpacePosition, names: Sequence[str]) ->
         if seats := seats_starting(reading, names):
             seats = [seat for seat in seats if seat in others] or seats[:1]
             return _only(seats, f"more than one name begins with {quoted(reading)}", position)
-    error = IllegalMove if marked and marked["mark"] else MalformedMove
+    meant = marked and marked["mark"] and len(typed.split()) == 1  # more words may be mere talk
+    error = IllegalMove if meant else MalformedMove
     raise error(f"no player is called {quoted(typed.rstrip('.!'))}: {_name_one(others)}")
 
 

@@ -20,6 +20,7 @@ LONGEST_NAME = 32
 
 # Word processors turn "..." into one character, and "x" into a multiplication sign.
 _CELLS = str.maketrans({"…": "...", "·": ".", "×": "x", " ": "", ",": ""})
+_SPELLED_OUT = re.compile(r"(?P<name>.*):(?P<cards>(?:\s+[xo./…]+){5})", re.I | re.S)
 
 
 class Deck(NamedTuple):
@@ -28,9 +29,13 @@ class Deck(NamedTuple):
 
 
 def find_deck(typed: str) -> Deck:
-    """A shipped deck by its name, or a deck file. Raises BadOptions."""
+    """A shipped deck by its name, a deck file, or a deck spelled out. Raises BadOptions."""
     if folded(typed) in SHIPPED:
         return shipped_deck(folded(typed))
+    if found := _SPELLED_OUT.fullmatch(typed[:MOST_BYTES]):
+        drawn = enumerate(found["cards"].split(), 1)
+        cards = tuple(pattern_from(str(card), rows) for card, rows in drawn)
+        return Deck(tame(found["name"])[:LONGEST_NAME], cards)
     path = Path(os.path.expanduser(typed.strip("\"'")))  # noqa: PTH111 (never raises)
     if not os.path.exists(path):  # noqa: PTH110 (likewise)
         raise BadOptions(f"deck must be a, b or a deck file, and there is no file {tame(typed)}")
@@ -40,6 +45,11 @@ def find_deck(typed: str) -> Deck:
         raise BadOptions(str(error).rstrip(".")) from None
     except BadOptions as error:
         raise BadOptions(f"in the deck file {tame(str(path))}, {error}") from None
+
+
+def spelled_out(name: str, cards: Sequence[Sequence[str]]) -> str:
+    """A whole deck on one line, so that a transcript needs no file beside it."""
+    return f"{name[:LONGEST_NAME]}: {' '.join('/'.join(rows) for rows in cards)}"
 
 
 @cache

@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from node.games.kit import Bot, Kit, Option, Scene
+from node.games.kit import Bot, Figure, Kit, Option, Scene
 from node.games.territory_control import notation
-from node.games.territory_control.decks import LONGEST_NAME, SHIPPED, find_deck, pattern_from
+from node.games.territory_control.decks import LONGEST_NAME, SHIPPED, find_deck, spelled_out
 from node.games.typed import folded, quoted
 from node.text import tame
 from protocol.games.contract import BadOptions, Options
-from protocol.games.territory_control.cards import CARD_TYPES
 from protocol.games.territory_control.game import TerritoryControl
-from protocol.games.territory_control.position import TerritoryPosition
+from protocol.games.territory_control.position import TURNS_EACH, TerritoryPosition
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -39,16 +38,9 @@ class TerritoryControlKit(Kit[TerritoryPosition]):
     how_to_move = 'Type a card, a square and a turn, as in "3 d1 right" (or "connect d4").'
 
     def options(self, typed: Mapping[str, str]) -> dict[str, Any]:
-        """Besides those on offer, `cards` spells a deck out; `deck` is then only its name."""
+        name, cards = find_deck(typed.get("deck", SHIPPED[0]))
         rest = {key: folded(value).replace("center", "centre") for key, value in typed.items()}
         rest.pop("deck", None)
-        if drawn := rest.pop("cards", "").split():
-            if len(drawn) != CARD_TYPES:
-                raise BadOptions(f"cards must be {CARD_TYPES} patterns, each like .x./xox/.x.")
-            name = tame(typed.get("deck", "custom"))[:LONGEST_NAME]
-            cards = tuple(pattern_from(str(card), rows) for card, rows in enumerate(drawn, 1))
-        else:
-            name, cards = find_deck(typed.get("deck", SHIPPED[0]))
         if rest.get("territory", "30") not in _SUPPLIES:
             raise BadOptions(f"territory must be 25 to 35, not {quoted(typed['territory'])}")
         chosen = super().options(rest)
@@ -62,9 +54,9 @@ class TerritoryControlKit(Kit[TerritoryPosition]):
 
     def typed_options(self, options: Options) -> dict[str, str]:
         typed = super().typed_options(options)
-        typed["cards"] = " ".join("/".join(pattern) for pattern in options["cards"])
-        if _is_shipped(options):
-            del typed["cards"]
+        del typed["cards"]
+        if not _is_shipped(options):
+            typed["deck"] = spelled_out(options["deck"], options["cards"])
         return typed
 
     def terms(self, options: Options) -> str:
@@ -80,6 +72,17 @@ class TerritoryControlKit(Kit[TerritoryPosition]):
 
     def parse(self, text: str, position: TerritoryPosition, names: Sequence[str]) -> str:
         return notation.parse(text, position)
+
+    def resembles_move(self, text: str, position: TerritoryPosition, names: Sequence[str]) -> bool:
+        return notation.resembles_move(text)
+
+    def figures(self, position: TerritoryPosition, seat: int) -> list[Figure]:
+        side = position.sides[seat - 1]
+        return [
+            Figure("pieces", side.pieces.bit_count()),
+            Figure("in supply", position.supply(seat), position.territory_each),
+            Figure("turns left", side.turns_left, TURNS_EACH),
+        ]
 
     def read_out(self, position: TerritoryPosition, names: Sequence[str]) -> list[str]:
         return [

@@ -2,6 +2,7 @@
 
 import re
 
+from node.games.likeness import is_afterthought, is_like, without_lead_in
 from node.games.territory_control.decks import SHIPPED, shipped_deck
 from node.games.typed import LONGEST_MOVE, folded, quoted
 from protocol.games.contract import IllegalMove, MalformedMove
@@ -14,15 +15,23 @@ _CARD = re.compile(
     rf"(?:play )?(?:card ?)?(?P<card>[0-9]+)(?P<deck>[ab])? ?{_SQUARE} ?(?P<turn>[a-z]*)"
 )
 _CONNECT = re.compile(rf"(?P<verb>connect(?:or)? ?)?{_SQUARE}")
+_TURN = "(?:up|right|down|left|[urdl])"
+# Two of a move's three parts, in any order and however mistyped, or a square on its own.
+_NEARLY = re.compile(
+    rf"(?:(?:play )?(?:card ?)?(?:[0-9]+[a-z]?|one|two|three|four|five)[ :@/-]*(?:on |at |to )?"
+    rf"(?:[a-z][0-9]+[a-z]*|[a-h] [1-8]|[1-8][a-h]|(?:\w{{1,3}} )?{_TURN}$)"
+    rf"|(?:\w|{_TURN}) [a-h][1-8](?= {_TURN}$| [1-5]$)|{_TURN} [1-5] [a-h][1-8]"
+    rf"|[a-h][1-8](?: [1-5][ab]?| {_TURN}|$)|connect(?:or)? [a-z][0-9]+)(?: {_TURN})?\b"
+)
 _TURNS = {spelling: turn for turn in TURNS for spelling in (turn, turn[0])} | {"": "up"}
 
 
-def words_of(text: str) -> str:
+def _words_of(text: str) -> str:
     return " ".join(re.sub(r"[,;.!\"'()\[\]]", " ", folded(text)).split())
 
 
 def parse(text: str, position: TerritoryPosition) -> str:
-    words = words_of(text) if len(text) <= LONGEST_MOVE else ""
+    words = _words_of(text) if len(text) <= LONGEST_MOVE else ""
     if found := _CARD.fullmatch(words):
         move = _card_move(found, position)
     elif (found := _CONNECT.fullmatch(words)) and (found["verb"] or position.connectors_left):
@@ -35,6 +44,15 @@ def parse(text: str, position: TerritoryPosition) -> str:
         )
     position.play(move)
     return move
+
+
+def resembles_move(text: str) -> bool:
+    words = without_lead_in(_words_of(text))
+    if found := _NEARLY.match(words):
+        return is_afterthought(words[found.end() :].split(), text)
+    first, *rest = words.split() or [""]
+    near_square = len(rest) <= 2 and all(len(word) <= 3 for word in rest)
+    return near_square and is_like(first, ["connect"]) and (bool(rest) or first == "connect")
 
 
 def _card_move(found: re.Match[str], position: TerritoryPosition) -> str:

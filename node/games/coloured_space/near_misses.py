@@ -1,0 +1,57 @@
+"""Lines that were meant as one of the game's phrases, and missed."""
+
+import re
+from collections.abc import Sequence
+
+from node.games.likeness import is_afterthought, is_like, without_lead_in
+from node.games.typed import folded
+from protocol.games.coloured_space import ColouredSpacePosition
+
+_PHRASES = (
+    "break into a bottle of lemon snizzle and whip alcohol",
+    "stacked my coloured space boards",
+    "corner the greens",
+    "snizzle and whip",
+    "whip and snizzle",
+    "stacked my boards",
+    "snizzle",
+)
+_SHORT = re.compile(r"(?:ctg|s and w|stack(?:ed)?$|take(?= @| [0-9]|$))\b")
+# These need a number or a target after them to look like a move.
+_TERSE = ("boards", "points", "take", "corner", "greens", "ctg", "cgt")
+_PARTS = ("boards", "points", "one", "two", "three", "on", "@", "alcohol")
+
+
+def resembles_move(text: str, position: ColouredSpacePosition, names: Sequence[str]) -> bool:
+    spaced = re.sub(r"([0-9]+|@)", r" \1 ", folded(text).replace("&", " and "))
+    words = without_lead_in(" ".join(re.findall(r"\w[\w']*|@", spaced))).split()
+    begun = _phrase_length(words)
+    if not begun:
+        return False
+    named = {word for name in names for word in re.findall(r"\w+", folded(name))}
+    rest = words[begun:]
+    while rest and (rest[0].isdigit() or rest[0] in named or is_like(rest[0], _PARTS)):
+        rest = rest[1:]
+    return is_afterthought(rest, text)
+
+
+def _phrase_length(words: list[str]) -> int:
+    """How many of the first words are nearly one of the phrases."""
+    from difflib import SequenceMatcher
+
+    if not words:
+        return 0
+    if found := _SHORT.match(" ".join(words)):
+        return len(found[0].split())
+    best, length = 0.8, 0
+    for phrase in _PHRASES:
+        size = phrase.count(" ") + 1
+        for count in range(max(1, size - 2), min(len(words), size + 1) + 1):
+            match = SequenceMatcher(None, " ".join(words[:count]), phrase)
+            if match.real_quick_ratio() >= best and match.quick_ratio() >= best:
+                best, length = max((best, length), (match.ratio(), count))
+    if length:
+        return length
+    if len(words) == 1:
+        return is_like(words[0], ["stack"], 0.8) and words[0] not in ("stuck", "snack", "slack")
+    return len(words) <= 4 and (words[1].isdigit() or words[1] == "@") and is_like(words[0], _TERSE)

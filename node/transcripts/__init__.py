@@ -1,0 +1,1 @@
+"""Games written down in words: reading them, checking them, and writing them."""

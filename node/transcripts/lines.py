@@ -1,0 +1,99 @@
+"""The shapes of a transcript's lines: who speaks, and what they say."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from node.games.typed import folded
+
+LONGEST_LINE = 300  # characters; a longer one is prose, or a read-out
+_LONGEST_NAME = 41  # with "#" and a key
+
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?![0-9a-f]{8}\b)|//).*")
+# What lists, chat programs and subtitles put at the start of a line.
+_MARGIN = re.compile(
+    r"(?:[-*+•·>–—]\s+"
+    r"|\[[0-9][^\]]{0,30}\]\s*"
+    r"|(?:[0-9./-]{6,10},?\s+)?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\s?[ap]m)?\s+"
+    r"|(?:move|turn|round)\s*[0-9]+\s*[-.):,]+\s*"
+    r"|\(?[0-9]+\s?(?:[):]|\.+(?![0-9])|\t|\s-\s)\s*)+",
+    re.I,
+)
+_SEPARATOR = re.compile(r"[:：>\t]|\s[-–—]+\s")
+_AFTER_NAME = re.compile(r"(?:['’]s (?:name|turn|move|go)| says| said| plays)$", re.I)
+_SEAT = re.compile(r"(?:@|p|player|seat) ?([0-9]{1,2})")
+_HEADING = re.compile(
+    r"(?:for )?example|e\.g\.|note|n\.?b\.?|hint|tip|title|game|rules?|remember|comment|subject"
+)
+_LEAVING = {
+    "resigned": r"(?:i )?resigns?|(?:i have |i've |has )?resigned",
+    "time": r"(?:is |ran )?out of time|(?:is )?timed out",
+    "fork": r"(?:has )?forked(?: their log)?",
+}
+
+
+class Saying(NamedTuple):
+    speaker: str | None  # None in a bare move
+    words: str
+
+
+def without_comment(line: str) -> str:
+    """The part of a line that counts."""
+    line = re.sub(r"^[\s\u200b\u200e\u200f]+", "", line)
+    return "" if line.startswith("#") else _COMMENT.sub("", line).strip()
+
+
+def without_margin(line: str) -> str:
+    found = _MARGIN.match(line)
+    return line[found.end() :] if found else line
+
+
+def seat_named(label: str, seats: Sequence[str | None], *, by_number: bool) -> int | None:
+    """The seat that a label means. "@2" is always seat 2; "P2" is if `by_number`."""
+    numbered = _SEAT.fullmatch(folded(label))
+    seat = int(numbered[1]) if numbered and 1 <= int(numbered[1]) <= len(seats) else None
+    if seat and label.startswith("@"):
+        return seat
+    for same in (str, folded):
+        for index, name in enumerate(seats):
+            if name is not None and same(name) == same(label):
+                return index + 1
+    return seat if by_number else None
+
+
+def sayings(line: str, seats: Sequence[str | None]) -> Iterator[Saying]:
+    """Each way in which a line might be someone's move, the likeliest first."""
+    known = {folded(name) for name in seats if name}
+    text = without_margin(line)
+    for whole in dict.fromkeys((line, text)):  # a name may itself look like a margin
+        for label, words in reversed(_splits(whole)):
+            if name := next((n for n in (label, _bare(label)) if folded(n) in known), None):
+                yield Saying(name, words)
+    yield Saying(None, text)
+    for label, words in _splits(text):
+        name = _bare(label)
+        if 0 < len(name) <= _LONGEST_NAME and not _HEADING.fullmatch(folded(name)):
+            yield Saying(name, words)
+    for gap in re.finditer(r"[\s,;.]+", text[: _LONGEST_NAME + 2]):  # the colon was left out
+        if folded(text[: gap.start()]) in known:
+            yield Saying(text[: gap.start()], text[gap.end() :])
+    if numbered := re.match(r"[0-9]+\s+", text):
+        yield Saying(None, text[numbered.end() :])
+
+
+def reason_for_leaving(words: str) -> str | None:
+    said = folded(words).strip("/()[].! ")
+    return next((reason for reason, ways in _LEAVING.items() if re.fullmatch(ways, said)), None)
+
+
+def _splits(text: str) -> list[tuple[str, str]]:
+    return [
+        (text[: found.start()].strip(), text[found.end() :].strip(" \t*_"))
+        for found in _SEPARATOR.finditer(text[: _LONGEST_NAME + 20])
+    ]
+
+
+def _bare(label: str) -> str:
+    """A name without Markdown's stars, a chat's bracket, a line's number or a trailing "says"."""
+    name = re.sub(r"^[0-9]+\s+(?=\w+$)", "", label.strip("*< "))
+    return _AFTER_NAME.sub("", name).strip()

@@ -1,0 +1,42 @@
+"""Lines as they are typed, or as they come down a pipe."""
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from node.games.saved import decoded_line, lines_of, wide_encoding
+from node.transcripts.reading import MOST_BYTES
+
+
+def input_is_a_file() -> bool:
+    """As with `score GAME < FILE`."""
+    return sys.stdin is not None and stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
+
+
+def whole_input() -> list[str]:
+    return lines_of(sys.stdin.buffer.read(MOST_BYTES + 1), "The input", MOST_BYTES)
+
+
+def typed_lines(prompt: Callable[[], str]) -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401 (gives `input` its arrow keys, where there is one)
+    while True:
+        try:
+            yield input(prompt())
+        except EOFError:
+            print()
+            return
+
+
+def piped_lines() -> Iterator[str]:
+    """Each line as soon as it is there, since the writer may be waiting for the answer."""
+    pipe = sys.stdin.buffer if sys.stdin else None
+    if not isinstance(pipe, io.BufferedReader):
+        return
+    if wide_encoding(pipe.peek()):
+        yield from whole_input()
+    while line := pipe.readline(MOST_BYTES):
+        yield from decoded_line(line).replace("\ufeff", "").splitlines()

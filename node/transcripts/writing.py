@@ -1,0 +1,78 @@
+"""Writing a game down, so that `score` needs nothing but the file to reach the same result."""
+
+from dataclasses import replace
+
+from node.games.kit import AnyKit
+from node.text import tame
+from node.transcripts.lines import Saying, seat_named, without_comment
+from node.transcripts.score import Act, Score
+from node.transcripts.scorer import Scorer
+from node.transcripts.setup import Setup, needs_draw, setting
+from node.views.words import outcome_text
+from protocol.games.contract import MoveError, Options, Position
+from protocol.table import State
+
+LEAVING = {"resigned": "resigns", "time": "is out of time", "fork": "has forked their log"}
+
+
+def transcript(state: State, kit: AnyKit) -> str:
+    """A table's line. Before play there is none, and the transcript has only its heading."""
+    if state.end is None:
+        return f"# {kit.title}\n# Play has not begun at this table.\n"
+    first, *steps = state.end.line()
+    score = Score(first.position, state.names)
+    for step in steps:
+        if step.seat is not None:
+            score = score.after(
+                Act(step.seat, step.move.body.move if step.move else None, step.out)
+            )
+    if score.turn:  # whoever quit out of turn has no step, yet may have ended the game
+        forkers = {state.seat_of(f.author) for f in state.faults if f.kind == "fork" and f.author}
+        for seat in sorted(state.quit.intersection(score.position.seats_in)):
+            score = score.after(Act(seat, out="fork" if seat in forkers else "resigned"))
+    return written(score, kit, state.terms.options, first.head)
+
+
+def written(score: Score, kit: AnyKit, options: Options, draw: bytes) -> str:
+    names = score.names
+    setup = Setup(kit.typed_options(options), tuple(names), draw.hex())
+    lines = [f"# {kit.title}", setting("game", kit.game.name)]
+    if needs_draw(kit, options):
+        lines.append(setting("draw", draw.hex()))
+    lines += [setting("option", f"{key}={value}") for key, value in setup.options.items()]
+    lines += [*(setting("player", name) for name in names), ""]
+    reader = Scorer(kit, setup)
+    for position, act in score.history():
+        reader.score = replace(reader.score, position=position)
+        lines.append(_line(act, position, reader))
+    tamed = [tame(name) for name in names]
+    closing = kit.read_out(score.position, tamed)
+    if outcome := score.outcome:
+        closing.append(outcome_text([tamed[s - 1] for s in outcome.winners], outcome.reason, kit))
+    return "\n".join([*lines, "", *(f"# {line}" for line in "\n".join(closing).split("\n")), ""])
+
+
+def _line(act: Act, position: Position, reader: Scorer) -> str:
+    """In names and phrases if they read back, else in seats and canonical moves."""
+    names = reader.score.names
+    exact = act.move or LEAVING[str(act.out)]
+    said = reader.kit.phrase(act.move, position, names) if act.move else exact
+    for speaker in (names[act.seat - 1], f"@{act.seat}"):
+        for words in (said, exact):
+            if _reads_back(Saying(speaker, words), act, reader):
+                return f"{speaker}: {words}"
+    return f"@{act.seat}: {exact}"
+
+
+def _reads_back(saying: Saying, act: Act, reader: Scorer) -> bool:
+    line, score = f"{saying.speaker}: {saying.words}", reader.score
+    if line != without_comment(tame(line)) or "\ufeff" in line or reader.saying_in(line) != saying:
+        return False
+    if seat_named(str(saying.speaker), score.seats, by_number=True) != act.seat:
+        return False
+    try:
+        return (
+            not act.move or reader.kit.parse(saying.words, score.position, score.names) == act.move
+        )
+    except MoveError:
+        return False
