@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 from rich.console import Group, RenderableType
@@ -36,9 +37,7 @@ def score_chart(state: State, kit: AnyKit, cursor: int | None = None) -> Chart:
 
 def remarks(audit: Audit) -> list[Remark]:
     """The table's talk. Only its authors' clocks say where in the game it came."""
-    end = audit.state.end
-    steps = end.line()[1:] if end else []
-    times = list(accumulate((step.move.body.at if step.move else 0 for step in steps), max))
+    times = _times(audit.state)
     said = [event for event in audit.table.feeds.reached.values() if event.body.kind == "say"]
     return [
         Remark(event.body.author, event.body.text, bisect_right(times, event.body.at))
@@ -46,29 +45,42 @@ def remarks(audit: Audit) -> list[Remark]:
     ]
 
 
+def with_faults_placed(audit: Audit) -> State:
+    """The state, where a fault that names no position has the step at which it was signed."""
+    state, held = audit.state, audit.table.feeds.held
+    times = _times(state)
+
+    def placed(fault: Fault) -> Fault:
+        if fault.step is not None or fault.author is None or state.end is None:
+            return fault
+        return fault._replace(step=bisect_right(times, max(held[id].body.at for id in fault.proof)))
+
+    return replace(state, faults=tuple(map(placed, state.faults)))
+
+
 def whole_game(audit: Audit, kit: AnyKit) -> RenderableType:
     """A line for each step, then the last position, the chart and the result."""
-    state = audit.state
+    state = with_faults_placed(audit)
     steps = state.end.line() if state.end else []
     return Group(
         drawn(findings.heading(audit, kit)),
         Text(),
-        drawn(_told(steps, audit, kit)),
+        drawn(_told(steps, remarks(audit), state, kit)),
         *_picture(state, kit, state.end, cursor=None),
-        drawn(_ending(audit, kit)),
+        drawn(_ending(state, kit)),
     )
 
 
 def one_step(audit: Audit, kit: AnyKit, then: State) -> RenderableType:
     """One of the states of the table's history."""
-    state = audit.state
+    state = with_faults_placed(audit)
     headline = Line(words.headline(Snapshot(then, kit)), "bold")
     return Group(
         drawn(findings.heading(audit, kit)),
         Text(f"\nStep {then.step} of {state.step}", "bold"),
-        drawn(_told([then.end] if then.end else [], audit, kit)),
+        drawn(_told([then.end] if then.end else [], remarks(audit), state, kit)),
         *_picture(state, kit, then.end, cursor=then.step),
-        drawn(_ending(audit, kit) if then.step == state.step else [headline]),
+        drawn(_ending(state, kit) if then.step == state.step else [headline]),
     )
 
 
@@ -84,9 +96,15 @@ def _picture(
         yield Text()
 
 
-def _told(steps: list[Step], audit: Audit, kit: AnyKit) -> Iterator[Line]:
-    state, talk = audit.state, dict[int, list[Remark]]()
-    for remark in remarks(audit):
+def _times(state: State) -> list[int]:
+    """When each step after the first came, never going back although clocks differ."""
+    steps = state.end.line()[1:] if state.end else []
+    return list(accumulate((step.move.body.at if step.move else 0 for step in steps), max))
+
+
+def _told(steps: list[Step], said: list[Remark], state: State, kit: AnyKit) -> Iterator[Line]:
+    talk: dict[int, list[Remark]] = {}
+    for remark in said:
         talk.setdefault(remark.step, []).append(remark)
     digits = len(str(state.step))
     for step in steps:
@@ -98,9 +116,8 @@ def _told(steps: list[Step], audit: Audit, kit: AnyKit) -> Iterator[Line]:
                 yield _fault_line(fault, state, digits + 2)
 
 
-def _ending(audit: Audit, kit: AnyKit) -> Iterator[Line]:
+def _ending(state: State, kit: AnyKit) -> Iterator[Line]:
     """The result, and the faults that belong to no one step."""
-    state = audit.state
     yield from findings.ending(state, kit)
     yield from (_fault_line(fault, state, 0) for fault in state.faults if fault.step is None)
 

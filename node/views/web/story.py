@@ -13,7 +13,7 @@ from node.games.kit import AnyKit
 from node.snapshot import Remark, Snapshot
 from node.text import tame
 from node.views import findings, words
-from node.views.replay import remarks, score_series
+from node.views.replay import remarks, score_series, with_faults_placed
 from node.views.web.boards import Json, drawing
 from protocol.invite import Code, code_characters
 from protocol.table import Fault, State, Step
@@ -23,7 +23,7 @@ _ANY_CODE = re.compile(r"\b(?:[0-9a-z]{5}[-‐-―−]){3}[0-9a-z]{5}\b(?:@\S+)?
 
 
 def replay_story(audit: Audit, kit: AnyKit) -> Json:
-    state = audit.state
+    state = with_faults_placed(audit)
     steps = state.end.line() if state.end else []
     faults = [_fault(f, state) | {"proof": findings.proofs(f, audit)} for f in state.faults]
     return {
@@ -69,7 +69,8 @@ def _frame(snapshot: Snapshot) -> Json:
     if scene is None:
         keys = (state.seating.players or state.seating.applicants)[: state.terms.seats[1]]
         seats = [_seat(snapshot, key, words.guest_name(state, key), []) for key in keys]
-        return frame | {"board": {"kind": "lobby"}, "seats": seats}
+        free = state.terms.seats[1] - len(seats) if state.phase == "lobby" else 0
+        return frame | {"board": {"kind": "lobby", "free": free}, "seats": seats}
     board, figures = drawing(scene, snapshot.kit)
     people = zip(state.seating.seats, snapshot.names, figures, strict=True)
     return frame | {"board": board, "seats": [_seat(snapshot, *person) for person in people]}

@@ -3,13 +3,14 @@
 const MOST_IN_A_COLUMN = 8;
 
 function drawPosition({ board, seats }) {
-  const crowd = seats.length > MOST_IN_A_COLUMN;
+  const free = Array.from({ length: board.free ?? 0 }, () => make("li", "seat free", "free seat"));
+  const crowd = seats.length + free.length > MOST_IN_A_COLUMN;
   const stage = byId("stage");
-  stage.className = crowd ? `${board.kind} crowd` : board.kind;
+  stage.className = `${board.kind} ${crowd ? "crowd" : seats.length === 2 ? "duel" : ""}`;
   stage.style.setProperty("--rows", crowd ? Math.ceil(seats.length / 2) : seats.length);
   const parts = board.kind === "grid" ? squares(board) : board.kind === "text" ? [picture(board)] : [];
   byId("board").replaceChildren(...parts);
-  byId("seats").replaceChildren(...seats.map((seat, index) => seatCard(seat, index + 1)));
+  byId("seats").replaceChildren(...seats.map((seat, index) => seatCard(seat, index + 1)), ...free);
 }
 
 function squares({ cells, before }) {
@@ -42,12 +43,11 @@ function seatCard({ name, status, presence, figures }, seat) {
     "span",
     "tags",
     make("span", "status", status),
-    make("span", "clock"),
     make("span", `presence ${presence}`, { online: "● online", gone: "○ gone" }[presence] ?? ""),
   );
   const label = make("bdi", "name", name);
   label.title = name;
-  const person = make("div", "person", token(seat), label, tags);
+  const person = make("div", "person", make("span", "emblem", token(seat)), label, tags);
   const card = make("li", `seat ${status.replace(" ", "-")}`, person);
   if (figures.length) card.append(make("div", "figures", ...figures.map(figure)));
   return ofSeat(seat, card);
@@ -55,7 +55,8 @@ function seatCard({ name, status, presence, figures }, seat) {
 
 function figure({ label, value, most, face }) {
   const kind = face ? "coins" : most ? label : "";
-  const drawn = make("div", `figure ${kind}`, make("b", "", value), make("small", "", label));
+  const unit = value === 1 ? label.replace(/s\b/, "") : label;
+  const drawn = make("div", `figure ${kind}`, make("b", "", value), make("small", "", unit));
   if (most) {
     const pips = Array.from({ length: most }, (_, pip) => make("i", pip < value ? "on" : "", face));
     drawn.append(make("div", "pips", ...pips));

@@ -17,12 +17,14 @@ function ofSeat(seat, element) {
   if (seat) {
     element.dataset.seat = seat;
     element.dataset.shape = (seat - 1) % SHAPES;
-    element.style.setProperty("--hue", HUES[(seat - 1) % HUES.length]);
+    const hue = HUES[(seat - 1) % HUES.length];
+    element.style.setProperty("--hue", hue);
+    element.style.setProperty("--bright", hue > 35 && hue < 200 ? 1 : 0); // yellow to cyan
   }
   return element;
 }
 
-const token = (seat) => ofSeat(seat, make("span", "token", seat));
+const token = (seat) => ofSeat(seat, make("span", seat > 9 ? "token long" : "token", seat));
 
 function setBadge(text, tone) {
   byId("badge").textContent = text;

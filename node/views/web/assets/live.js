@@ -45,14 +45,15 @@ function receive(event) {
 }
 
 function drawClock() {
-  const face = document.querySelector(".to-move .clock");
-  if (!face || !story.clock) return;
+  const face = byId("clock");
+  if (!story?.clock) return face.replaceChildren();
   const passed = story.clock.running ? ((lostAt ?? performance.now()) - receivedAt) / 1000 : 0;
   const left = Math.ceil(Math.max(0, story.clock.seconds - passed));
   const two = (number) => String(number).padStart(2, "0");
   const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
   face.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(left % 60)}`;
   face.classList.toggle("short", left <= SHORT_SECONDS);
+  face.classList.toggle("paused", !story.clock.running || lostAt !== null);
 }
 
 setInterval(drawClock, 200);

@@ -13,6 +13,7 @@ function drawFrame(story, frame) {
   drawPosition(frame);
   drawChart(story, frame.step);
   markLog(frame.step);
+  window.onresize = () => markLog(frame.step);
 }
 
 function logEntry({ kind, step, seat, who, text, proof = [] }) {
