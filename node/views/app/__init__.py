@@ -1,0 +1,35 @@
+"""The full-screen app. textual is slow to import, so nothing here does so until it runs.
+
+A `Page` is plain Python: it draws itself as rich renderables and lists its keys, and a click is
+one of those keys. `Shell` is the one textual app, which shows the top page of a stack.
+"""
+
+from typing import TYPE_CHECKING
+
+from node.plans import Plan, Settings, Visit
+
+if TYPE_CHECKING:
+    from eventstore.audit import Audit
+    from node.views.app.outing import LanTables
+
+__all__ = ["replay", "run_app"]
+
+
+async def run_app(
+    visit: Visit, lan_tables: "LanTables", settings: Settings, plan: Plan | None = None
+) -> None:
+    """Open the menu, or go straight to a plan's table and end when the person leaves it."""
+    from node.views.app.menu import first_page
+    from node.views.app.outing import Outing
+    from node.views.app.terminal import run
+
+    await run(first_page(Outing(visit, lan_tables, settings), plan))
+
+
+def replay(audit: "Audit") -> None:
+    import asyncio
+
+    from node.views.app.replaying import ReplayPage
+    from node.views.app.terminal import run
+
+    asyncio.run(run(ReplayPage(audit)))

@@ -1,0 +1,52 @@
+"""A page from which a person goes to a table, under a name that they can change."""
+
+import math
+from dataclasses import replace
+
+from rich.text import Text
+
+from node.errors import WrongCall
+from node.home import checked_name
+from node.plans import Plan
+from node.text import tame
+from node.views.app.lists import PickerPage
+from node.views.app.outing import Outing
+from node.views.app.page import Key, Page
+from node.views.app.parts import FAINT, line, spot
+from node.views.app.prompt import Prompt
+from node.views.app.table import TablePage
+from protocol import limits
+
+
+def table_page(outing: Outing, plan: Plan, instead: Page | None = None) -> TablePage:
+    return TablePage(outing.visit, plan, replace(outing.settings, linger=math.inf), instead)
+
+
+class Doorway(PickerPage):
+    def __init__(self, outing: Outing) -> None:
+        super().__init__()
+        self.outing = outing
+
+    def corner(self) -> Text:
+        return line(("You are ", FAINT), (tame(self.outing.name), "bold"), style=spot("n"))
+
+    def keys(self) -> list[Key]:
+        *rest, back = super().keys()
+        return [*rest, Key("n", lambda _: self.ask_name(), "change name"), back]
+
+    def go(self, plan: Plan) -> None:
+        """This page stays until the table is reached, to show why if it is not."""
+        self.shell.open(table_page(self.outing, plan, self))
+
+    def ask_name(self) -> None:
+        self.prompt = Prompt("Your name", self._rename, longest=limits.NAME_CHARACTERS)
+
+    def _rename(self, typed: str) -> None:
+        try:
+            name = checked_name(typed)
+        except WrongCall:
+            self.prompt = Prompt("Your name", self._rename, typed, longest=limits.NAME_CHARACTERS)
+            self.complain("A name cannot have a # in it")
+            return
+        self.outing.settings = replace(self.outing.settings, name=name)
+        self.outing.home.remember_name(name)

@@ -1,0 +1,221 @@
+"""The forms that set up a game: every line has a default, so Enter alone will do."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from node.games.kit import AnyKit
+from node.games.registry import GAMES
+from node.plans import Host, Plan, Play
+from node.text import tame
+from node.views.app.doorway import Doorway
+from node.views.app.lists import Choice, ReadingPage
+from node.views.app.outing import Outing
+from node.views.app.page import Key, sentence
+from node.views.app.parts import FAINT, GOOD, Rows, Spot, heading, line, middle
+from node.views.app.prompt import Prompt
+from protocol.games.contract import BadOptions
+
+_CLOCKS = {
+    "none": None,
+    "15 seconds": 15,
+    "30 seconds": 30,
+    "1 minute": 60,
+    "2 minutes": 120,
+    "5 minutes": 300,
+    "1 day": 86_400,
+}
+_OPPONENTS = {
+    "the easy bot": "easy",
+    "the hard bot": "hard",
+    "the random bot": "random",
+    "a friend at this keyboard": "human",
+}
+_ROLES = ("play", "keep the score")
+_REACH = ("anyone on this network", "only those with the invite")
+_LABEL_WIDTH = 12
+
+
+@dataclass
+class Field:
+    label: str
+    choices: list[str]
+    about: str
+    option: str | None = None  # its key, if it is one of the game's own options
+    place: int = 0
+
+    @property
+    def value(self) -> str:
+        return self.choices[self.place]
+
+
+class Form(Doorway):
+    verb = "start"
+
+    def __init__(self, outing: Outing) -> None:
+        super().__init__(outing)
+        self._kits = GAMES.kits()
+        self._game = Field("Game", [kit.title for kit in self._kits], "Press r to read its rules.")
+        self._fields: list[Field] = []
+        self._lay_out()
+
+    def fields(self, kit: AnyKit) -> list[Field]:
+        raise NotImplementedError
+
+    def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
+        raise NotImplementedError
+
+    def keys(self) -> list[Key]:
+        move, _, name, back = super().keys()
+        option = self._field and self._field.option
+        return [
+            Key(["enter"], lambda _: self._start(), self.verb),
+            move,
+            Key(("left", "right", " "), self._change, "change", "←→"),
+            *([Key("t", lambda _: self._ask_value(), "type a value")] if option else []),
+            Key("r", lambda _: self._show_rules(), "rules"),
+            name._replace(label="name"),
+            back,
+        ]
+
+    def clicked(self, at: Spot) -> None:
+        if not self.picker.point(at):
+            self.press(at.name)
+        elif self._field is None:
+            self._start()
+        else:
+            self._change("left" if at.right or 0 <= at.x - _LABEL_WIDTH - 1 < 3 else "right")
+
+    def body(self, width: int, height: int) -> RenderableType:
+        rows = min(len(self.picker.choices), height - 6)
+        about = sentence(self._field.about) if self._field else ""
+        form = Rows(
+            (heading(self.title), 2),
+            (self.picker, rows),
+            ("", 1),
+            (Text(about[:1].upper() + about[1:], FAINT), 3),
+        )
+        return middle(form, 56, max(rows + 6, 16))
+
+    @property
+    def _kit(self) -> AnyKit:
+        return self._kits[self._game.place]
+
+    @property
+    def _field(self) -> Field | None:
+        return self._fields[self.picker.place] if self.picker.place < len(self._fields) else None
+
+    def _options(self) -> dict[str, str]:
+        return {field.option: field.value for field in self._fields if field.option}
+
+    def _lay_out(self) -> None:
+        """Make the lines for the chosen game, keeping whatever was chosen that still fits."""
+        kept = {field.label: field for field in self._fields}
+        options = [
+            Field(option.key.capitalize(), list(option.choices), option.help, option.key)
+            for option in self._kit.offered_options
+        ]
+        self._fields = [self._game] + [
+            old if (old := kept.get(new.label)) and set(new.choices) <= set(old.choices) else new
+            for new in (*self.fields(self._kit), *options)
+        ]
+        self._list()
+
+    def _list(self) -> None:
+        rows = [
+            line(
+                f"{field.label:<{_LABEL_WIDTH}}",
+                ("‹ ", FAINT),
+                (tame(field.value), "bold"),
+                (" ›", FAINT),
+            )
+            for field in self._fields
+        ]
+        rows.append(line((f"{self.verb.capitalize()} →", GOOD)))
+        self.picker.choices = [Choice(row, self._start) for row in rows]
+
+    def _change(self, key: str) -> None:
+        if field := self._field:
+            field.place = (field.place + (-1 if key == "left" else 1)) % len(field.choices)
+            self._lay_out() if field is self._game else self._list()
+
+    def _ask_value(self) -> None:
+        if field := self._field:
+            self.prompt = Prompt(field.label, partial(self._take_value, field))
+
+    def _take_value(self, field: Field, typed: str) -> None:
+        try:
+            self._kit.options({**self._options(), str(field.option): typed})
+        except BadOptions as error:
+            self.complain(str(error))
+            return
+        if typed not in field.choices:
+            field.choices.append(typed)
+        field.place = field.choices.index(typed)
+        self._list()
+
+    def _show_rules(self) -> None:
+        try:
+            rulebook = self._kit.rulebook(self._kit.options(self._options()))
+        except BadOptions as error:  # a deck file that has changed since it was chosen
+            self.complain(str(error))
+        else:
+            self.shell.open(ReadingPage(f"Rules of {self._kit.title}", rulebook, "r"))
+
+    def _start(self) -> None:
+        chosen = {field.label: field.value for field in self._fields if not field.option}
+        self.go(self.plan(self._kit.game.name, self._options(), chosen))
+
+
+def _clock() -> Field:
+    return Field("Clock", list(_CLOCKS), "The time for each turn.")
+
+
+def _seat_counts(kit: AnyKit) -> list[str]:
+    least, most = kit.game.seats
+    return [str(count) for count in range(least, most + 1)]
+
+
+class PlayForm(Form):
+    title = "Play on this computer"
+
+    def fields(self, kit: AnyKit) -> list[Field]:
+        against = Field("Against", list(_OPPONENTS), "The easy bot suits a first game.")
+        seats = Field("Players", _seat_counts(kit), "How many play, counting you.")
+        return [against, *([seats] if len(seats.choices) > 1 else []), _clock()]
+
+    def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
+        seats = int(chosen.get("Players", self._kit.game.seats[0]))
+        return Play(game, options, _OPPONENTS[chosen["Against"]], seats, _CLOCKS[chosen["Clock"]])
+
+
+class HostForm(Form):
+    title = "Host a table"
+    verb = "open the table"
+
+    def fields(self, kit: AnyKit) -> list[Field]:
+        counts = _seat_counts(kit)
+        seats = Field(
+            "Players",
+            [f"{counts[0]} to {counts[-1]}", *counts],
+            "The game starts when the table is full, or when you say that enough are in.",
+        )
+        return [
+            *([seats] if len(counts) > 1 else []),
+            _clock(),
+            Field("You", list(_ROLES), "A score taker has no seat, and signs the final score."),
+            Field("Open to", list(_REACH), "Friends on this network find the table under Join."),
+        ]
+
+    def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
+        count = chosen.get("Players", "")
+        return Host(
+            game,
+            options,
+            seats=(int(count), int(count)) if count.isdigit() else None,
+            clock=_CLOCKS[chosen["Clock"]],
+            take_scores=chosen["You"] != _ROLES[0],
+            private=chosen["Open to"] != _REACH[0],
+        )

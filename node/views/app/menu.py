@@ -1,0 +1,94 @@
+"""The menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from node.plans import Join, Plan, Watch
+from node.views.app.doorway import Doorway, table_page
+from node.views.app.finding import FindingPage
+from node.views.app.forms import HostForm, PlayForm
+from node.views.app.library import ReplaysPage, ResumePage, RulesPage, StandingsPage
+from node.views.app.lists import Choice
+from node.views.app.outing import Outing
+from node.views.app.page import Key, Page
+from node.views.app.parts import FAINT, KEY, Rows, line, middle
+
+_LOGO = """\
+┌─╴┌─╴┌─┐┌─┐┌─╴╶┬╴┌─┐╷ ╷┌─╴┌─┐
+└─┐│  │ │├┬┘├╴  │ ├─┤├┬┘├╴ ├┬┘
+╶─┘└─╴└─┘╵└╴└─╴ ╵ ╵ ╵╵└╴└─╴╵└╴"""
+_WIDTH = 66
+
+
+def first_page(outing: Outing, plan: Plan | None) -> Page:
+    if plan is None:
+        return Menu(outing)
+    if isinstance(plan, Join | Watch) and not plan.invite:
+        return FindingPage(outing, plan)
+    return table_page(outing, plan)
+
+
+class Menu(Doorway):
+    def __init__(self, outing: Outing) -> None:
+        super().__init__(outing)
+        pages: list[tuple[str, str, str, Callable[[Outing], Page]]] = [
+            ("p", "Play", "against a bot, or a friend at this keyboard", PlayForm),
+            ("h", "Host", "open a table for friends to join", HostForm),
+            ("j", "Join", "a table on this network, or by its invite", _joining),
+            ("w", "Watch", "a game, here or on a big screen", _watching),
+            ("u", "Resume", "a game that you left unfinished", ResumePage),
+            ("v", "Replay", "step through an earlier game", ReplaysPage),
+            ("s", "Standings", "wins, losses and ratings", StandingsPage),
+            ("r", "Rules", "how each game is played", lambda _: RulesPage()),
+        ]
+        entries: list[tuple[str, str, str, Callable[[], None]]] = [
+            *((key, name, about, partial(self._open, page)) for key, name, about, page in pages),
+            ("n", "Name", "what the others call you", self.ask_name),
+            ("q", "Quit", "", self.close),
+        ]
+        self._letters = "".join(key for key, *_ in entries)
+        self.picker.choices = [
+            Choice(line((key, KEY), (f"  {name:<12}", "bold"), (about, FAINT)), action)
+            for key, name, about, action in entries
+        ]
+
+    def keys(self) -> list[Key]:
+        return [*self.picker.keys("go"), Key(self._letters, self._jump, "jump there", "a letter")]
+
+    def paste(self, text: str) -> None:
+        if self.prompt:
+            super().paste(text)
+        else:
+            self._open(_joining)
+            self.shell.pages[-1].paste(text)
+
+    def body(self, width: int, height: int) -> RenderableType:
+        logo = _LOGO if self.shell.canvas.unicode else "\nS C O R E T A K E R"
+        entries = len(self.picker.choices)
+        return middle(
+            Rows(
+                (Text(logo, KEY, justify="center"), 3),
+                (Text("Games between friends, with no server to trust", justify="center"), 2),
+                (self.picker, entries),
+            ),
+            _WIDTH,
+            5 + entries,
+        )
+
+    def _open(self, page: Callable[[Outing], Page]) -> None:
+        self.shell.open(page(self.outing))
+
+    def _jump(self, key: str) -> None:
+        self.picker.place = self._letters.index(key)
+        self.picker.choices[self.picker.place].action()
+
+
+def _joining(outing: Outing) -> Page:
+    return FindingPage(outing, Join(""))
+
+
+def _watching(outing: Outing) -> Page:
+    return FindingPage(outing, Watch("", follow=True))

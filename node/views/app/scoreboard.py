@@ -1,0 +1,172 @@
+"""A scoreboard, to be read from across a room. It grows with the terminal."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from node.games.ink import BLUE, GREEN, GREY, ORANGE
+from node.games.territory_control.drawing import COLOURS, Board, last_square
+from node.views.app.parts import BAD, FAINT, Columns, Rows, line, middle
+from node.views.app.surfaces import Sight
+from protocol.games.coloured_space import ColouredSpacePosition
+from protocol.games.territory_control.position import TerritoryPosition
+
+# Three across and five down, from the top left.
+_DIGITS = {
+    "0": "#### ## ## ####",
+    "1": " # ##  #  # ###",
+    "2": "###  #####  ###",
+    "3": "###  ####  ####",
+    "4": "# ## ####  #  #",
+    "5": "####  ###  ####",
+    "6": "####  #### ####",
+    "7": "###  #  #  #  #",
+    "8": "#### ##### ####",
+    "9": "#### ####  ####",
+    "-": "      ###      ",
+}
+_JOURNAL = 5  # rows
+
+Figure = tuple[int, str, str]  # a number, what it counts, and its colour
+
+
+def scoreboard(sight: Sight, journal: RenderableType, width: int, height: int) -> RenderableType:
+    position = sight.step.position
+    if isinstance(position, TerritoryPosition):
+        return _territory(sight, position, journal, width, height)
+    seats = range(1, len(sight.snapshot.names) + 1)
+    if isinstance(position, ColouredSpacePosition):
+        figures = [
+            [(p.boards, "boards", GREEN), (p.points, "points", ORANGE)] for p in position.players
+        ]
+        tokens = [" ".join("1" * p.ones + "2" * p.twos) or "none" for p in position.players]
+        notes = [f"tokens: {held}" for held in tokens]
+    elif scores := sight.snapshot.kit.scores(position):
+        figures = [[(round(score), "", BLUE)] for score in scores]
+        notes = [""] * len(seats)
+    else:
+        drawing = sight.snapshot.kit.draw(sight.scene)
+        return Rows((middle(drawing, min(width, 78)), None), (journal, _JOURNAL))
+
+    room = height - _JOURNAL
+    across = max(
+        seats, key=lambda n: _fit(width // n, room // ceil(len(seats) / n), len(figures[0]))
+    )
+    size = width // across, room // ceil(len(seats) / across)
+    tiles = [_tile(sight, seat, figures[seat - 1], notes[seat - 1], *size) for seat in seats]
+    rows = [
+        (
+            Columns(("", None), *((tile, size[0]) for tile in tiles[at : at + across]), ("", None)),
+            size[1],
+        )
+        for at in range(0, len(tiles), across)
+    ]
+    return Rows(*rows, ("", None), (middle(journal, min(width, 70)), _JOURNAL))
+
+
+def _fit(width: int, height: int, figures: int) -> float:
+    """How many times over two digits of each figure fit in a tile. Under 1, they do not."""
+    return min((width - 2) / (figures * 17), (height - 4) / 5 if height > 8 else height / 9)
+
+
+def _tile(
+    sight: Sight, seat: int, figures: Sequence[Figure], note: str, width: int, height: int
+) -> RenderableType:
+    snapshot, step = sight.snapshot, sight.step
+    won = step.outcome is not None and seat in step.outcome.winners
+    out = seat not in step.position.seats_in
+    gone = snapshot.presence.get(snapshot.state.seating.seats[seat - 1]) == "gone"
+    lit = won or (step.outcome is None and step.position.turn == seat)
+    name = line(
+        (
+            f" {snapshot.names[seat - 1]}{' wins' * won} ",
+            "bold reverse" if lit else FAINT if out else "bold",
+        ),
+        ("out", FAINT) if out else ("gone" * gone, BAD),
+    )
+    figures = [(number, what, GREY if out else colour) for number, what, colour in figures]
+    scale = int(_fit(width, height, len(figures)))
+    if scale:
+        columns = [(_big(figure, scale), 17 * scale) for figure in figures]
+        shown, tall = Columns(("", None), *columns, ("", None)), 5 * scale + 1
+        return middle(
+            Rows((_centred(name), 2), (shown, tall), (_centred(line((note, FAINT))), 1)),
+            height=tall + 3,
+        )
+    small = Text(" ").join(Text(f"{n} {what}", f"bold {colour}") for n, what, colour in figures)
+    return middle(
+        Group(*map(_centred, (name, line(small), line((note, FAINT))))), height=min(3, height)
+    )
+
+
+def _centred(text: Text) -> Text:
+    text.justify = "center"
+    return text
+
+
+def _big(figure: Figure, scale: int) -> RenderableType:
+    number, what, colour = figure
+    rows = []
+    for row in range(5):
+        dots = " ".join(_DIGITS[digit][row * 3 : row * 3 + 3] for digit in str(number))
+        inked = [("█" * 2 * scale, colour) if dot == "#" else " " * 2 * scale for dot in dots]
+        rows += [line(*inked)] * scale
+    return Rows((middle(Group(*rows), rows[0].cell_len), 5 * scale), (_centred(line(what)), 1))
+
+
+def _territory(
+    sight: Sight, position: TerritoryPosition, journal: RenderableType, width: int, height: int
+) -> RenderableType:
+    last = last_square(sight.scene)
+    size = min((height - 2) // 8, (width - 48) // 16)
+    board, wide, tall = (
+        (_big_board(position, last, size), 16 * size + 2, 8 * size + 1)
+        if size >= 3
+        else (Board(position, last), 35, 17)
+    )
+    side = (width - wide) // 2
+    tiles = [
+        _tile(
+            sight,
+            seat,
+            [(each.pieces.bit_count(), f"{'●▲'[seat - 1]} pieces", COLOURS[seat - 1])],
+            f"supply {position.supply(seat)}, turns {each.turns_left}",
+            side,
+            height - _JOURNAL,
+        )
+        for seat, each in enumerate(position.sides, 1)
+    ]
+    story = Columns(("", 2), (journal, None))
+    return Columns(
+        (Rows((tiles[0], None), ("", _JOURNAL)), None),
+        (middle(board, height=tall), wide),
+        (Rows((tiles[1], None), (story, _JOURNAL)), None),
+    )
+
+
+def _big_board(position: TerritoryPosition, last: int | None, size: int) -> RenderableType:
+    """A meeple is a solid tile, and territory a patch of its owner's shape."""
+    rows = []
+    for row in range(7, -1, -1):
+        for y in range(size):
+            label = f"{row + 1} " if y == (size - 2) // 2 else "  "
+            squares = range(row * 8, row * 8 + 8)
+            cells = (_big_square(position, at, at == last, size, y) for at in squares)
+            rows.append(line((label, GREY), *cells))
+    files = "".join(f"{file:^{2 * size - 2}}  " for file in "abcdefgh")
+    return Group(*rows, line(f"  {files}", style=GREY))
+
+
+def _big_square(position: TerritoryPosition, square: int, last: bool, size: int, y: int) -> Text:
+    inside, central = 2 * size - 2, y == (size - 2) // 2
+    if y == size - 1:
+        return Text(" " * 2 * size)
+    for index, side in enumerate(position.sides):
+        if side.meeples >> square & 1:
+            mark = ("[{}]" if last else "{}").format("●▲"[index] * 2) * central
+            return Text.assemble((f"{mark:^{inside}}", f"bold reverse {COLOURS[index]}"), "  ")
+        if side.territory >> square & 1:
+            return Text.assemble((f"{'○△'[index]} " * (size - 1), f"bold {COLOURS[index]}"), "  ")
+    return Text(f"{'·' * central:^{inside}}  ", GREY)

@@ -1,0 +1,217 @@
+"""Territory Control: pick a card, turn it, try it on a square, and only then sign."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from node.games.ink import beside, width_of
+from node.games.territory_control.drawing import Board, Card, Tally, hand, last_square, spread
+from node.views.app.page import Key, sentence
+from node.views.app.parts import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
+from node.views.app.surfaces.base import Surface
+from node.views.app.surfaces.intent import Intent
+from protocol.games.contract import IllegalMove, MoveError
+from protocol.games.territory_control.position import TerritoryPosition
+
+_BOARD_WIDTH, _BOARD_HEIGHT = 35, 17
+
+
+class TerritorySurface(Surface):
+    manual = (
+        ("1-5", "pick a card, or click on it"),
+        ("r", "turn it; so do the wheel, a right click, and a click on the card"),
+        ("arrows", "try it on a square: + is what you would take, × what you would clear"),
+        ("Tab", "go to the next square that is open to you; they have a dot"),
+        ("Enter", "play it, for good; or click on the same square twice"),
+        ("3 d1 right", "or just type the move"),
+    )
+
+    def new_position(self) -> None:
+        position: TerritoryPosition = self.sight.scene.position
+        side = position.sides[(self.sight.snapshot.you or 1) - 1]
+        self._intent = Intent(position, next(filter(side.holds, range(1, 6)), 1))
+        self._typed: Intent | None = None  # what the line being typed would do
+        self._keys = ""  # those that may be the start of a typed move
+        self._pinned = False  # by a click, so that the mouse can leave the square
+
+    def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
+        roomy = width >= 86
+        side = width - _BOARD_WIDTH - 1 - 3 * roomy
+        cards = self._cards(side) or self._one_card()
+        if not self.sight.snapshot.live and height < 24:  # a replay wants the room for its chart
+            cards = []
+        right = Rows(
+            (Tally(self.sight.scene), 4 if len(cards) <= 7 else 3),
+            (Group(*map(line, cards)), len(cards)),
+            (aside, None),
+        )
+        board = Rows((Area("board", self._board()), _BOARD_HEIGHT))
+        gap = width - _BOARD_WIDTH - max(side - 1, width_of(cards))
+        return Rows(
+            ("", int(height > _BOARD_HEIGHT)),
+            (Columns((board, _BOARD_WIDTH), ("", gap), (right, None)), None),
+        )
+
+    def keys(self) -> list[Key]:
+        cards = [
+            Key("12345", self._pick_by_key, "card", "1-5"),
+            Key("r", lambda _: self._intend(self._intent.turned(1)), "turn it"),
+        ]
+        squares = [
+            Key(
+                ("up", "down", "left", "right"),
+                lambda k: self._intend(self._intent.nudged(k)),
+                "square",
+                "←↑↓→",
+            ),
+            Key(["tab", "shift+tab"], self._next_open, "next open square"),
+            Key(["enter"], lambda _: self._confirm(), "play"),
+            Key(["escape"], lambda _: self._intend(replace(self._intent, square=None))),
+        ]
+        return [
+            *([] if self._intent.position.connectors_left else cards),
+            *(squares if self.sight.movable else []),
+            Key(" ", self._space),
+            Key("abcdefgh", self._begin_typing),
+        ]
+
+    def advice(self) -> Text:
+        intent = self._typed or self._intent
+        if intent.square is None:
+            first = "Put a connector on" if intent.position.connectors_left else "Pick a card, then"
+            return Text(
+                f"{first} a square with a dot. The most pieces after ten turns wins.", FAINT
+            )
+        if move := intent.move:
+            how = "Enter or one more click" if self._pinned else "Enter"
+            effect = intent.effect(intent.position.play(move))
+            return line(
+                (move, "bold"), f" {effect}. ", (f"{how} plays it.", GOOD), style=spot("enter")
+            )
+        return Text(sentence(self._refusal(intent.square)), BAD)
+
+    def follow(self, typed: str | None) -> None:
+        self._typed = None
+        if typed is not None and self.sight.movable:
+            self._typed = replace(self._intent, square=None)
+            with suppress(MoveError):
+                scene = self.sight.scene
+                move = self.sight.snapshot.kit.parse(typed, scene.position, scene.names)
+                self._typed = self._intent.like(move)
+
+    def click(self, at: Spot) -> bool:
+        kind, _, card = at.name.partition(" ")
+        if kind not in ("board", "card") or not self.sight.seated:
+            return False
+        if at.right or card == str(self._intent.card):
+            self._intend(self._intent.turned(1))
+        elif card:
+            self._pick(int(card))
+        elif self.sight.movable and (square := self._board().square_at(at.x, at.y)) is not None:
+            if self._pinned and square == self._intent.square:
+                self._confirm()
+            else:
+                self._intend(replace(self._intent, square=square))
+                self._pinned = self._intent.move is not None
+        return True
+
+    def hover(self, at: Spot) -> bool:
+        if at.name != "board" or self._pinned or not self.sight.movable:
+            return False
+        square = self._board().square_at(at.x, at.y)
+        moved = square != self._intent.square
+        self._intent = replace(self._intent, square=square)
+        return moved
+
+    def scroll(self, at: Spot, way: int) -> bool:
+        found = self.sight.movable and at.name.startswith(("board", "card"))
+        if found:
+            self._intend(self._intent.turned(way))
+        return found
+
+    def _intend(self, intent: Intent) -> None:
+        self._pinned &= intent.square == self._intent.square
+        self._intent, self._keys = intent, ""
+
+    def _pick(self, card: int) -> None:
+        if not self._intent.position.sides[(self.sight.snapshot.you or 1) - 1].holds(card):
+            self.player.complain(f"You have no card {card} left")
+        elif card != self._intent.card:
+            self._intend(replace(self._intent, card=card, turn="up"))
+
+    def _pick_by_key(self, key: str) -> None:
+        self._pick(int(key))
+        self._keys = key
+
+    def _space(self, key: str) -> None:
+        self._keys += key if self._keys else ""
+
+    def _begin_typing(self, letter: str) -> None:
+        """A letter begins a square, and the card that was picked goes with it."""
+        intent = self._intent
+        start = self._keys or ("" if intent.position.connectors_left else f"{intent.card} ")
+        turn = "" if self._keys or intent.turn == "up" else f" {intent.turn}"
+        self._keys = ""
+        self.player.type_move(start + letter, turn)
+
+    def _next_open(self, key: str) -> None:
+        self._intend(self._intent.on_next_open(1 if key == "tab" else -1))
+
+    def _confirm(self) -> None:
+        if move := self._intent.move:
+            self.player.play(move)
+        else:
+            self._intend(self._intent.placed())
+
+    def _refusal(self, square: int) -> str:
+        return IllegalMove(self._intent.position.refusal(square)).naming(self.sight.scene.names)
+
+    def _board(self) -> Board:
+        intent, last = self._typed or self._intent, last_square(self.sight.scene)
+        if not self.sight.movable:
+            return Board(intent.position, last)
+        preview = intent.position.play(move) if (move := intent.move) else None
+        return Board(intent.position, last, intent.position.open_squares(), intent.square, preview)
+
+    def _hand(self) -> list[Card]:
+        """The viewer's cards, or for a spectator the deck."""
+        scene, intent = self.sight.scene, self._typed or self._intent
+        cards = list((hand(scene) or spread(scene.position.cards)).cards)
+        if self.sight.seated and not scene.position.connectors_left:
+            chosen = cards[intent.card - 1]
+            cards[intent.card - 1] = replace(chosen, turn=intent.turn, chosen=not chosen.spent)
+        return cards
+
+    def _cards(self, width: int) -> list[Text]:
+        """The five in one row, or nothing if they do not fit."""
+        blocks = [self._inked(card) for card in self._hand()]
+        if sum(map(width_of, blocks)) > width:
+            blocks = list(map(_without_margins, blocks))
+        spare = width - sum(map(width_of, blocks))
+        return beside(blocks, min(1, spare // 4)) if spare >= 0 else []
+
+    def _one_card(self) -> list[Text]:
+        cards = self._hand()
+        labels = [Text(f"{c.title} {c.note}", spot(f"card {c.title}")) for c in cards]
+        return beside(
+            [self._inked(cards[(self._typed or self._intent).card - 1]), [Text(), *labels]], 2
+        )
+
+    def _inked(self, card: Card) -> list[Text]:
+        rows = card.lines(0, self.ascii_only)
+        for row in rows:
+            row.stylize(spot(f"card {card.title}"))
+        return rows
+
+
+def _without_margins(card: list[Text]) -> list[Text]:
+    top, *rows, bottom = card
+    if rows[0].plain[1] != " ":
+        return card
+    return [
+        top[:-3] + top[-1:],
+        *(row[:1] + row[2:-2] + row[-1:] for row in rows),
+        bottom[:1] + bottom[3:],
+    ]

@@ -1,0 +1,172 @@
+"""A live table, from its lobby to its result: how it is drawn, and its keys."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from node.plans import Watch
+from node.views import words
+from node.views.app import manual, status
+from node.views.app.game import TALLEST, WIDEST
+from node.views.app.journal import Journal
+from node.views.app.lobby import lobby
+from node.views.app.page import Key
+from node.views.app.parts import FAINT, NEWS, Rows, Spot, line, middle
+from node.views.app.prompt import Prompt
+from node.views.app.scoreboard import scoreboard
+from node.views.app.visiting import VisitingPage
+from protocol import limits
+
+_BIG_WIDTH, _BIG_HEIGHT = 120, 32  # a spectator with this much room starts on the scoreboard
+
+
+class TablePage(VisitingPage):
+    _leaving = False
+
+    def opened(self) -> None:
+        width, height = self.shell.size
+        self.big = isinstance(self.plan, Watch) and width >= _BIG_WIDTH and height >= _BIG_HEIGHT
+        super().opened()
+
+    def body(self, width: int, height: int) -> RenderableType:
+        snapshot, surface = self.snapshot, self.surface
+        if snapshot is None:
+            return middle(Text("Going to the table…", FAINT, justify="center"), height=1)
+        if not (self.big and surface):
+            width, height = min(width, WIDEST), min(height, TALLEST)
+        if surface is None:
+            talk = Journal(snapshot, None, self.notices, "Talk")
+            inside = lobby(snapshot, talk, width - 1, height - 1)
+        else:
+            journal = Journal(snapshot, surface.sight.step, self.notices)
+            surface.ascii_only = not self.shell.canvas.unicode
+            typing = self.prompt if self.prompt and self.prompt.submit == self.take_line else None
+            surface.follow(typing.text if typing else None)
+            draw = partial(scoreboard, surface.sight) if self.big else surface.draw
+            inside = draw(journal, width, height - 1)
+        banner = status.banner(snapshot, width - 1)
+        if self.back_at is not None:
+            back = f" Looking back at step {self.back_at} of {snapshot.state.step} "
+            banner = line((back, f"{NEWS} reverse"), status.banner(snapshot, width - len(back) - 1))
+        return middle(Rows((banner, 1), (inside, None)), width, height)
+
+    def corner(self) -> Text:
+        return status.connection(self.snapshot) if self.snapshot else Text()
+
+    def advice(self) -> Text:
+        if self._leaving:
+            return Text("Leaving the table…", FAINT)
+        if self.snapshot is None:
+            return Text()
+        if offers := status.offers(self.snapshot):
+            return offers
+        if self.surface and self.surface.sight.movable:
+            return self.surface.advice()
+        return Text(words.standing_text(self.snapshot.state), FAINT)
+
+    def stale_in(self) -> float | None:
+        return status.next_tick(self.snapshot) if self.snapshot else None
+
+    def manual(self) -> RenderableType:
+        own = self.surface.manual if self.surface else ()
+        return manual.manual({"Making a move": own, "At the table": manual.TABLE})
+
+    def key_groups(self) -> list[list[Key]]:
+        leave = Key("q", lambda _: self._ask_to_leave(), "leave")
+        snapshot, surface = self.snapshot, self.surface
+        if snapshot is None:
+            return [[leave._replace(names=("q", "escape"))]]
+        seated = surface is not None and surface.sight.seated
+        over = snapshot.state.result is not None
+        may_offer = snapshot.you is not None or snapshot.me == snapshot.state.terms.author
+        offered = [
+            (snapshot.can_start, Key(("s", "enter"), self._command("/start"), "start the game")),
+            (snapshot.can_claim, Key("k", self._command("/claim"), "claim")),
+            (
+                snapshot.rematch_by or (over and may_offer),
+                Key("n", self._command("/rematch"), "rematch"),
+            ),
+            (snapshot.invite and not surface, Key("c", self._copy, "copy the invite")),
+            (
+                self.back_at is not None,
+                Key(("escape", "end"), lambda _: self.go_to(None), "return"),
+            ),
+        ]
+        own = surface.keys() if surface and seated and self.back_at is None else []
+        around = [
+            (snapshot.me, Key("t", lambda _: self._ask_talk(), "talk")),
+            (seated, Key("i", self._command("/hint"), "hint")),
+            (surface, Key((",", "[", "left"), lambda _: self.go_to(self.place - 1), "back")),
+            (surface, Key((".", "]", "right"), lambda _: self.go_to(self.place + 1), "forward")),
+            (surface, Key("v", self.toggle_big, "" if seated else "scoreboard")),
+            (seated, Key("x", lambda _: self._ask_to_resign(), "resign")),
+            (snapshot.invite, Key("y", self._copy)),
+            (True, Key("m", self._toggle_bell)),
+            (True, Key(":/", lambda key: self.type_move(key.strip(":")))),
+        ]
+        return [
+            [*(key for now, key in offered if now), *own],
+            [*(key for now, key in around if now), *self.reading_keys(), leave],
+        ]
+
+    def paste(self, text: str) -> None:
+        if not self.prompt:
+            self.type_move()
+        super().paste(text)
+
+    def clicked(self, at: Spot) -> None:
+        if not (self.surface and self.surface.click(at)):
+            super().clicked(at)
+
+    def hover(self, at: Spot) -> bool:
+        return bool(self.surface and not self.prompt and self.surface.hover(at))
+
+    def scroll(self, at: Spot | None, way: int) -> None:
+        if not (at and self.surface and self.surface.scroll(at, way)):
+            super().scroll(at, way)
+
+    def take_line(self, typed: str) -> None:
+        here = {"/help": self.show_help, "/rules": self.show_rules, "/resign": self._ask_to_resign}
+        if action := here.get(typed.lower()):
+            action()
+        else:
+            super().take_line(typed)
+
+    def _command(self, typed: str) -> Callable[[str], None]:
+        return lambda _: self.take_line(typed)
+
+    def _ask_talk(self) -> None:
+        self.prompt = Prompt("Say", self._say, longest=limits.TALK_CHARACTERS)
+
+    def _say(self, text: str) -> None:
+        self.send(f"/say {text}")
+
+    def _ask_to_resign(self) -> None:
+        self.confirm("Resign this game? That is final.", "resign", partial(self.send, "/resign"))
+
+    def _ask_to_leave(self) -> None:
+        snapshot = self.snapshot
+        if snapshot is None or self._leaving:
+            self.close()
+        elif snapshot.state.result or snapshot.me not in snapshot.state.seating.applicants:
+            self._leave()
+        else:
+            self.confirm("Leave the table? You can resume the game later.", "leave", self._leave)
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self.send("/quit")
+
+    def _copy(self, key: str) -> None:
+        if self.snapshot:
+            self.shell.copy(self.snapshot.invite)
+            shown = "it" if self.surface is None else self.snapshot.invite
+            self.inform(
+                f"The invite is copied. If it will not paste, hold Shift and select {shown}"
+            )
+
+    def _toggle_bell(self, key: str) -> None:
+        self.bell = not self.bell
+        self.inform(f"The bell is {'on' if self.bell else 'off'}.")
