@@ -9,13 +9,13 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar, cast
 
-if TYPE_CHECKING:
-    from node.games.kit import Bot
+R = TypeVar("R")
 
 # With the parent's path, the child imports what the parent would, whatever folder they are in.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from node.bots.child import serve; serve()"
@@ -23,6 +23,10 @@ _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from node.bots.child import 
 
 class Unportable(Exception):
     """This bot or position cannot be taken to another process."""
+
+
+class Failed(Exception):
+    """The function raised, or its process ended."""
 
 
 class Child:
@@ -41,26 +45,26 @@ class Child:
         except OSError as error:
             raise Unportable from error
 
-    def ask(self, bot: "Bot[Any]", position: object, seed: int, seconds: float) -> str:
-        """Wait for the bot's move. Raises Unportable, or RuntimeError if the bot fails."""
+    def call(self, function: Callable[..., R], *arguments: object) -> R:
+        """Wait for the function's result. Raises Unportable, or Failed if it fails."""
         questions, answers = self._process.stdin, self._process.stdout
         assert questions and answers
         try:
-            question = pickle.dumps((bot, position, seed, seconds, time.monotonic()))
+            question = pickle.dumps((function, arguments))
         except Exception as error:
             raise Unportable from error
         try:
             # Wrapped again, so that a question that will not load leaves the pipe in step.
             pickle.dump(question, questions)
             questions.flush()
-            kind, text = pickle.load(answers)
+            kind, result = pickle.load(answers)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            raise RuntimeError("its process ended") from None
+            raise Failed("its process ended") from None
         if kind == "unportable":
             raise Unportable
         if kind == "error":
-            raise RuntimeError(text)
-        return str(text)
+            raise Failed(result)
+        return cast(R, result)
 
     def kill(self) -> None:
         self._process.kill()
@@ -92,14 +96,20 @@ def serve() -> None:
         answers.flush()
 
 
-def _answer(question: bytes) -> tuple[str, str]:
+def _answer(question: bytes) -> tuple[str, object]:
     try:
-        bot, position, seed, seconds, asked = pickle.loads(question)
+        function, arguments = pickle.loads(question)
     except Exception:  # such as a class that the parent's own script defines
-        return "unportable", ""
-    left = seconds - max(0, time.monotonic() - asked)  # starting up counts as thinking
+        return "unportable", None
     try:
-        move = bot(position, Random(seed), max(left, seconds / 100))
+        return "result", function(*arguments)
     except BaseException as error:
         return "error", repr(error)
-    return "move", str(move)
+
+
+def think(
+    bot: Callable[..., str], position: object, seed: int, seconds: float, asked: float
+) -> str:
+    """A bot's move. All since the time that it was `asked`, start-up too, counts as thinking."""
+    left = seconds - max(0, time.monotonic() - asked)
+    return str(bot(position, Random(seed), max(left, seconds / 100)))

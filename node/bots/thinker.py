@@ -2,11 +2,12 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from node.bots.child import Child, Unportable
+from node.bots.child import Child, Failed, Unportable, think
 from node.errors import Failure
 from node.games.kit import AnyKit
 from node.text import tame
@@ -36,7 +37,7 @@ class Thinker:
             except asyncio.CancelledError:
                 self._dismiss_child()  # or its late answer would pass for the next one
                 raise
-            except Exception as error:
+            except Failed as error:
                 self._dismiss_child()
                 if self._closed:
                     raise asyncio.CancelledError from None
@@ -50,20 +51,15 @@ class Thinker:
         self._dismiss_child()
 
     async def _think(self, position: Position, seed: int) -> str:
+        question = (self._bot, position, seed, self._seconds, time.monotonic())
         if self._apart:
             try:
                 child = self._child = self._child or Child()
-                return await _in_thread(lambda: child.ask(self._bot, position, seed, self._seconds))
+                return await _in_thread(lambda: child.call(think, *question))
             except Unportable:
                 self._dismiss_child()
                 self._apart = False
-        return await _in_thread(lambda: self._ask_here(position, seed))
-
-    def _ask_here(self, position: Position, seed: int) -> str:
-        try:
-            return self._bot(position, Random(seed), self._seconds)
-        except BaseException as error:  # another package's bot may even call sys.exit
-            raise RuntimeError(repr(error)) from error
+        return await _in_thread(lambda: think(*question))
 
     def _dismiss_child(self) -> None:
         if self._child:
@@ -83,8 +79,10 @@ async def _in_thread(work: Callable[[], str]) -> str:
         result: str | Exception
         try:
             result = work()
-        except Exception as error:
+        except (Unportable, Failed) as error:
             result = error
+        except BaseException as error:  # another package's bot may even call sys.exit
+            result = Failed(repr(error))
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(lambda: done.cancelled() or done.set_result(result))
 

@@ -1,6 +1,6 @@
 """Coloured Space for three or more, where no play is best: it depends on whom the others attack.
 
-A few sensible moves are each played out many times, until two seats are left and the result is known.
+A few sensible moves are each played out many times, until two seats are left.
 """
 
 from collections import Counter

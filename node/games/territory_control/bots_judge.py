@@ -5,6 +5,7 @@ from math import exp
 from operator import mul
 
 from node.games.territory_control.bots_model import Board, around, open_squares
+from protocol.games.territory_control.board import beside
 from protocol.games.territory_control.position import TURNS_EACH
 
 # A value is the log-odds that the mover wins. A finished game is worth this and its margin.
@@ -14,20 +15,22 @@ WON = 1000
 # between them. They come from a logistic regression on the results of self-play.
 _STAGES = (1, 3, 7, 13, 2 * TURNS_EACH)
 _WEIGHTS = {
-    "lead in pieces": (1.5, 1.04, 0.5, 0.26, 0.37),
-    "lead in cards to come": (0.15, 0.09, 0.0, 0.07, 0.14),
-    "my exposed territory": (0.06, 0.03, -0.53, -0.14, -0.21),
-    "their exposed territory": (-0.15, 0.32, 0.58, 0.25, 0.01),
-    "room that only I reach": (0.38, 0.41, 0.33, 0.19, 0.09),
-    "room that only they reach": (-0.19, -0.18, -0.35, -0.16, -0.04),
-    "room that both reach": (0.29, 0.32, 0.23, 0.05, 0.08),
-    "lead in further room": (0.34, 0.52, 0.3, 0.08, 0.23),
-    "my shortage of squares": (-5.67, -17.78, -24.8, -14.41, -8.04),
-    "their shortage of squares": (0.55, 15.84, 20.36, 19.51, 18.65),
-    "my supply running out": (0.56, -0.08, -0.22, -0.1, -0.06),
-    "their supply running out": (-0.53, 0.04, 0.2, 0.06, -0.06),
-    "the move": (1.06, -1.22, 0.58, -0.43, -0.43),
-    "the last move": (1.96, 0.62, 0.04, -0.01, 0.22),
+    "lead in pieces": (1.66, 1.42, 0.92, 0.33, 0.33),
+    "lead in cards to come": (0.11, 0.01, 0.03, 0.04, 0.13),
+    "my exposed territory": (-0.43, -0.61, -0.72, -0.17, -0.18),
+    "their exposed territory": (0.71, 0.56, 0.92, 0.32, -0.03),
+    "room that only I reach": (0.61, 0.71, 0.64, 0.27, 0.13),
+    "room that only they reach": (-0.46, -0.44, -0.53, -0.18, -0.07),
+    "room that both reach": (0.44, 0.43, 0.42, 0.09, 0.11),
+    "lead in further room": (0.07, 0.23, 0.14, 0.14, 0.33),
+    "my shortage of squares": (-11.35, -14.11, -18.79, -11.12, -4.11),
+    "their shortage of squares": (3.94, 8.81, 16.12, 20.8, 20.28),
+    "my shortage of safe squares": (10.07, 6.86, 0.12, -2.26, 1.64),
+    "their shortage of safe squares": (-5.06, -0.83, 4.9, 6.63, 6.08),
+    "my supply running out": (0.22, -0.07, -0.13, -0.17, -0.13),
+    "their supply running out": (-0.23, 0.07, 0.1, 0.09, 0.05),
+    "the move": (0.77, -1.65, -1.78, -1.84, -1.68),
+    "the last move": (2.11, 1.59, 1.09, 0.1, 0.22),
 }
 _LOW_SUPPLY = 12
 
@@ -72,6 +75,8 @@ def _features(board: Board, my_squares: int, territory_each: int) -> tuple[float
         (around(my_room) & beyond).bit_count() - (around(their_room) & beyond).bit_count(),
         1 / (1 + my_squares.bit_count()),
         1 / (1 + their_squares.bit_count()),
+        1 / (1 + (my_squares & ~beside(their_room)).bit_count()),
+        1 / (1 + (their_squares & ~beside(my_room)).bit_count()),
         my_used if my_used > 0 else 0,
         their_used if their_used > 0 else 0,
         1,

@@ -17,6 +17,7 @@ class Play(NamedTuple):
     meeple: int
     card: int
     move: str
+    repeated: int  # `attacked`, once for each set that `stacked` takes
 
 
 class Hand:
@@ -74,10 +75,15 @@ def plays_on(board: Board) -> list[Play]:
     return plays
 
 
+def stacked(first: int, second: int, third: int, fourth: int, fifth: int) -> int:
+    """Five sets of squares, end to end."""
+    return first | second << 64 | third << 128 | fourth << 192 | fifth << 256
+
+
 def after(board: Board, play: Play) -> Board:
     """The opponent's board. More territory than the player owns means a win by supply."""
     mine, my_land, my_hand, theirs, their_land, their_hand, turns = board
-    attacked, _, meeple, card, _ = play
+    attacked, _, meeple, card, _, _ = play
     gained, cleared = attacked & ~(mine | theirs), attacked & their_land
     return (
         theirs ^ cleared,
@@ -103,11 +109,12 @@ def _plays(cards: tuple[Pattern, ...], held: tuple[bool, ...], priced: bool) -> 
 
 @lru_cache(maxsize=32)
 def _card_plays(card: Pattern, number: int, priced: bool) -> list[list[Play]]:
-    price, by_turn = _size(card) * priced, attacks(card)
-    return [
-        [
-            Play(attacked[square], price, 1 << square, number, f"{number} {name} {turn}")
-            for turn, attacked in by_turn.items()
-        ]
-        for square, name in enumerate(NAMES)
-    ]
+    price, repeat = _size(card) * priced, stacked(1, 1, 1, 1, 1)
+    plays: list[list[Play]] = [[] for _ in NAMES]
+    for turn, by_square in attacks(card).items():
+        for square, attacked in enumerate(by_square):
+            move = f"{number} {NAMES[square]} {turn}"
+            plays[square].append(
+                Play(attacked, price, 1 << square, number, move, attacked * repeat)
+            )
+    return plays

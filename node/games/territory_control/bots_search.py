@@ -16,11 +16,14 @@ from node.games.territory_control.bots_model import (
     board_of,
     open_squares,
     plays_on,
+    stacked,
 )
+from protocol.games.territory_control.board import beside
 from protocol.games.territory_control.position import TerritoryPosition
 
 _WIDTH = 6  # moves followed from a board; the root gets three times as many
 _JUDGED = 3  # so many times that number are judged, to choose them
+_PRICE = 1.5  # prizes that each square of a card should win, or it is better kept
 _CORNERED = 2  # with so few squares a player may be blocked by any move, so all are judged
 _WHIM = 0.05  # log-odds of noise at the root, so that no two games are alike
 _MOST_REMEMBERED = 100_000
@@ -38,11 +41,13 @@ class _OutOfTime(Exception):
     pass
 
 
-def search(position: TerritoryPosition, chance: Random, budget: Budget) -> Verdict:
+def search(
+    position: TerritoryPosition, chance: Random, budget: Budget, whim: float = _WHIM
+) -> Verdict:
     """The best move that can be found in an unfinished position."""
     if position.connectors_left:
         return _connector(position, chance, budget)
-    return _Search(position.territory_each, budget).run(board_of(position), chance)
+    return _Search(position.territory_each, budget).run(board_of(position), chance, whim)
 
 
 def _connector(position: TerritoryPosition, chance: Random, budget: Budget) -> Verdict:
@@ -61,11 +66,11 @@ class _Search:
         self._exact = True
         self._best_replies: dict[Board, Board] = {}
 
-    def run(self, board: Board, chance: Random) -> Verdict:
+    def run(self, board: Board, chance: Random, whim: float) -> Verdict:
         plays = plays_on(board)
         chance.shuffle(plays)
         moves = {after(board, play): play.move for play in plays}
-        whims = {child: chance.gauss(0, _WHIM) for child in moves}
+        whims = {child: chance.gauss(0, whim) for child in moves}
         values = {child: -judge(child, self._territory_each) for child in moves}
         order = sorted(moves, key=lambda child: -values[child] - whims[child])
         turns, depth = board[-1], 1
@@ -149,14 +154,16 @@ class _Search:
         if turns == 1:
             return [max(plays, key=lambda play: (play[0] & targets).bit_count())]
         their_squares = open_squares(theirs, mine, turns - 1)
-        contested = targets & around(their_squares)
+        # A square counts once for each of these that it is in. Laid end to end, they take one count.
+        prizes = stacked(
+            targets,
+            their_land,
+            targets & ~beside(mine),
+            targets & ~around(open_squares(mine, theirs, turns)),
+            targets & around(around(their_squares)),
+        )
         likeliest = sorted(
-            plays,
-            key=lambda play: (
-                play[1]
-                - 2 * (play[0] & targets).bit_count()
-                - ((play[0] | play[2]) & contested).bit_count()
-            ),
+            plays, key=lambda play: _PRICE * play[1] - (play[5] & prizes).bit_count()
         )
         if their_squares.bit_count() <= _CORNERED:
             return likeliest
