@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -47,15 +47,18 @@ class Store:
         with self.transaction():
             return self._db.executemany(_INSERT, map(_row, events)).rowcount
 
-    def add_own(self, event: AnyEvent) -> None:
-        """Keep an event that this node has just signed, unless that would fork its feed."""
+    def add_own(self, event: AnyEvent, despite: Container[bytes] = ()) -> None:
+        """Keep an event that this node has just signed, unless that would fork its feed.
+
+        `despite` holds the ids of strays that the signer knows of, and cannot go on from.
+        """
         body = event.body
         with self.transaction():
             end = self._db.execute(
                 "SELECT id FROM events WHERE table_id = ? AND author = ? AND seq >= ?",
                 (event.table, body.author, body.seq - 1),
             ).fetchall()
-            if end != ([(body.prev,)] if body.prev else []):
+            if [id for (id,) in end if id not in despite] != ([body.prev] if body.prev else []):
                 raise FeedMoved
             self._db.execute(_INSERT, _row(event))
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from node.snapshot import Snapshot
-from protocol.events import AnyEvent
 from protocol.games.contract import Position
 from protocol.invite import Code
 
@@ -39,6 +38,15 @@ class Received:
 
 
 @dataclass(frozen=True, slots=True)
+class Reach:
+    """How others can reach the table, and this node."""
+
+    invite: str = ""
+    own_link: str | None = None  # to the broker that this node runs, if it runs one
+    cut_off: bool = False  # that broker is its only link, and the machine is off the network
+
+
+@dataclass(frozen=True, slots=True)
 class Typed:
     line: str
 
@@ -54,7 +62,7 @@ class Tick:
     """The session's deadline has come."""
 
 
-Message = LinkUp | LinkDown | Received | Typed | BotMoved | Tick
+Message = LinkUp | LinkDown | Received | Reach | Typed | BotMoved | Tick
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,10 +107,9 @@ class TurnedAway:
 
 @dataclass(frozen=True, slots=True)
 class MoveOn:
-    """Go to the table of a rematch, as its host if `opening` is given."""
+    """Go to the table of a rematch."""
 
     code: Code
-    opening: AnyEvent | None = None
 
 
 Effect = Publish | Show | Tell | Refused | Think | TurnedAway | MoveOn

@@ -18,6 +18,8 @@ class Settings:
     bot: str | None = None
     think: float = 1.0
     linger: float = 0.0  # seconds to stay once the game is settled, for talk or a rematch
+    watch_if_full: bool = False  # stay as a spectator when there is no seat
+    pace: float = 0.0  # the least seconds that a bot takes, so that the eye can follow
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Watch:
 @dataclass(frozen=True)
 class Resume:
     table: str | None = None  # by default, the latest unfinished one
+    in_passing: bool = False  # for one move, without showing as online
 
 
 Plan = Play | Host | Join | Watch | Resume

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from node.cli import broker, live, logs, study, tabletop
+from node.cli import broker, demo, flags, live, logs, post, study, tabletop
 from node.errors import Failure
-from node.text import tame
 
 _EXAMPLES = """\b
 Examples:
@@ -25,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (live, logs, tabletop, study, broker):
+for module in (demo, live, post, logs, tabletop, study, broker):
     for name, command in module.COMMANDS.items():
         app.command(name)(command)
 
@@ -42,7 +41,7 @@ def scoretaker(
         print("scoretaker", version_of("scoretaker"))
         raise typer.Exit
     if context.invoked_subcommand is None:
-        if live.in_terminal():
+        if flags.in_terminal():
             live.menu()
         else:
             print(context.get_help())
@@ -61,6 +60,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0
     except Exception as error:
+        from node.text import tame
+
         message, code = _explain(error)
         print(tame(message), file=sys.stderr)
     sys.exit(code)

@@ -51,7 +51,7 @@ class Feeds:
         feed = self.by_author.get(body.author)
         if feed is None:
             feed = self.by_author[body.author] = Feed()
-        if not self._follows_a_reached_event(event):
+        if not self.would_reach(event):
             feed.waiting[event.id] = event
             self._waiting_for[body.prev].append(event)
             return []
@@ -60,7 +60,7 @@ class Feeds:
             self.reached[reached.id] = reached
             feed.append(reached)
             for early in self._waiting_for.pop(reached.id, ()):
-                if self._follows_a_reached_event(early):
+                if self.would_reach(early):
                     newly_reached.append(feed.waiting.pop(early.id))
         return newly_reached
 
@@ -95,7 +95,8 @@ class Feeds:
                 id = self.reached[id].body.prev
         return [event for event in feed.reached() if event.id not in covered]
 
-    def _follows_a_reached_event(self, event: AnyEvent) -> bool:
+    def would_reach(self, event: AnyEvent) -> bool:
+        """Whether an event starts a feed, or follows a reached one."""
         body = event.body
         if body.prev is None:
             return bool(body.seq == 0)

@@ -1,0 +1,68 @@
+"""The `demo` command."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from node.cli import flags
+
+_PACE = 0.45  # seconds a move, in a terminal
+
+
+def demo(
+    game: Annotated[str, Argument(metavar="[GAME]")] = "territory-control",
+    log: Annotated[Path | None, Option("--log", metavar="FILE", help="Keep the log.")] = None,
+    options: flags.GameOptions = None,
+    home: Annotated[Path | None, Option("--home", hidden=True)] = None,
+    listen: flags.UnusedListen = None,
+    plain: flags.Plain = False,
+    json: flags.Json = False,
+) -> None:
+    """Watch two bots play through a real broker, then audit the log.
+
+    \b
+    Examples:
+      scoretaker demo
+      scoretaker demo coloured-space --log demo.stlog
+    """
+    from contextlib import ExitStack
+    from tempfile import TemporaryDirectory
+
+    from rich.live import Live
+
+    from eventstore.logfile import write_log
+    from node.cli.fronts import line_view, run
+    from node.errors import WrongCall
+    from node.games.registry import GAMES
+    from node.live.demo import run_demo
+    from node.plans import Host
+    from node.views.console import make_console
+    from node.views.json_view import emit, state_json
+    from node.views.report import report
+    from node.views.stage import Stage
+
+    if log and (log.is_dir() or not log.absolute().parent.is_dir()):
+        raise WrongCall(f"Cannot write the log to {log}; name a file in a folder that exists.")
+    kit, console = GAMES.find(game), make_console()
+    seats = kit.game.seats[0]
+    plan = Host(kit.game.name, flags.typed_options(options), (seats, seats), take_scores=True)
+    is_watched = console.is_terminal and not json
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="scoretaker-")))
+        view = line_view(json)
+        if is_watched and not plain:
+            view = Stage(stack.enter_context(Live(console=console, auto_refresh=False)))
+        audit = run(run_demo(plan, folder, _PACE if is_watched else 0, view))
+    if log:
+        write_log(log, audit.table.feeds.held.values())
+    if json:
+        emit(state_json(audit.state))
+    else:
+        console.print()
+        console.print(report(audit, kit))
+    raise Exit(1 if audit.state.faults else 0)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"demo": demo}

@@ -1,0 +1,153 @@
+"""Running a plan behind the front end that the flags and the terminal call for."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, aclosing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from node.cli.flags import in_terminal
+from node.cli.stdin import typed_lines
+from node.errors import Unreached, WrongCall
+from node.live.lan import lan_tables
+from node.live.visit import visit
+from node.network import loop
+from node.network.broker import parse_listen
+from node.plans import Join, LanTable, Plan, Play, Settings, Visit, Watch
+from node.snapshot import Snapshot, View
+from node.text import tame
+from node.views.relay import Relay
+
+T = TypeVar("T")
+
+_PACE = 0.5  # seconds for a bot's move, where a person looks on
+_LINGER = 1.5  # seconds in which to type /rematch
+_TO_LOOK_AROUND = 2.5
+_FOR_A_FIRST_TABLE = 6.0
+
+
+@dataclass(frozen=True)
+class Front:
+    plain: bool = False
+    json: bool = False
+    web: str | None = None
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Run on the loop that the network needs. Being told to stop is like Ctrl-C."""
+
+    async def stoppable() -> T:
+        task = asyncio.current_task()
+        assert task
+        if sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                    asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        return await work
+
+    try:
+        return loop.run(stoppable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+async def attend(plan: Plan | None, settings: Settings, front: Front) -> None:
+    """With no plan, open the menu."""
+    if in_terminal() and not front.json:
+        settings = replace(settings, pace=_PACE, watch_if_full=settings.bot is None)
+    async with AsyncExitStack() as stack:
+        visitor: Visit = visit
+        if front.web:
+            visitor = await _with_web_page(front.web, stack)
+        if plan is None or (in_terminal() and not (front.plain or front.json)):
+            from node.views.app import run_app
+
+            await run_app(visitor, partial(lan_tables, settings.listen), settings, plan)
+            return
+        view, lines = Relay(line_view(front.json)), typed_lines()
+        if isinstance(plan, Join | Watch) and not plan.invite:
+            plan = replace(plan, invite=await _pick(plan, settings, front, lines))
+        if isinstance(plan, Play) and not settings.bot and not sys.stdin.isatty():
+            lines = _in_turn(lines, view)
+        await visitor(plan, replace(settings, linger=0 if settings.bot else _LINGER), view, lines)
+
+
+def line_view(json: bool) -> View:
+    if json:
+        from node.views.json_live import JsonView
+
+        return JsonView()
+    from node.views.console import make_console
+    from node.views.plain import PlainView
+
+    return PlainView(make_console())
+
+
+async def _with_web_page(place: str, stack: AsyncExitStack) -> Visit:
+    from node.views.web import serve_page
+
+    page = await stack.enter_async_context(serve_page(*parse_listen(place)))
+
+    async def visit_with_page(
+        plan: Plan, settings: Settings, view: View, lines: AsyncIterator[str]
+    ) -> None:
+        view.tell(f"The live page is at {page.url}")
+        await visit(plan, settings, Relay(view, page), lines)
+
+    return visit_with_page
+
+
+async def _in_turn(lines: AsyncIterator[str], view: Relay) -> AsyncIterator[str]:
+    """A script of moves is there all at once, so give each when its turn has come."""
+    await view.until(lambda now: now.to_play or now.state.result)
+    async for line in lines:
+        before, view.refusal = view.snapshot, None
+        yield line
+        if before and before.to_play and line.strip() and not line.lstrip().startswith("/"):
+            await view.until(partial(_is_answered, view, before.to_play.head))
+
+
+def _is_answered(view: Relay, head: bytes, now: Snapshot) -> bool:
+    return bool(view.refusal or now.state.result or (now.to_play and now.to_play.head != head))
+
+
+async def _pick(
+    plan: Join | Watch, settings: Settings, front: Front, lines: AsyncIterator[str]
+) -> str:
+    """The invite of a table on the LAN: the only one, or the one whose number is typed."""
+    tables = await _look_around(settings, open_only=isinstance(plan, Join))
+    if not tables:
+        raise Unreached("No open table was found on the LAN; ask the host for the invite.")
+    if front.json:
+        from node.views.json_view import emit
+
+        emit({"type": "tables", "tables": [vars(table) for table in tables]})
+    else:
+        for number, table in enumerate(tables, 1):
+            where = f"{table.joined} of {table.most} in"
+            print(tame(f"{number}. {table.game}, hosted by {table.host}, {where}: {table.invite}"))
+        print("Which one? Type its number." if len(tables) > 1 else "Going to it.", flush=True)
+    if len(tables) == 1:
+        return tables[0].invite
+    choices = {str(number): table.invite for number, table in enumerate(tables, 1)}
+    if invite := choices.get((await anext(lines, "")).strip(" .")):
+        return invite
+    raise WrongCall(f"Type a number from 1 to {len(tables)}, or give the table's invite.")
+
+
+async def _look_around(settings: Settings, open_only: bool) -> list[LanTable]:
+    tables: list[LanTable] = []
+    began = asyncio.get_running_loop().time()
+    with suppress(TimeoutError):
+        async with (
+            asyncio.timeout(_FOR_A_FIRST_TABLE) as limit,
+            aclosing(lan_tables(settings.listen)) as announced,
+        ):
+            async for found in announced:
+                tables = [table for table in found if table.open or not open_only]
+                if tables:
+                    limit.reschedule(began + _TO_LOOK_AROUND)
+    return tables

@@ -1,0 +1,96 @@
+"""Answering `have`, without a stampede.
+
+Each node waits for its turn, and leaves out whatever it has seen another send meanwhile.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from node.session.greeting import Have
+from node.session.log import Log
+from node.session.outbox import Outbox
+from protocol.events import AnyEvent
+from protocol.frames import Tip, events_frames
+
+BURST = 4  # frames at once
+FRAMES_A_SECOND = 1.0  # after that
+_MOST_ASKS = 32  # from people without a seat
+# Surplus that a node has turned down stays missing from its `have` for good.
+_SURPLUS_TRIES = 3
+_SURPLUS_REST = 30.0
+
+
+@dataclass
+class _Ask:
+    tips: tuple[Tip, ...]
+    since: float
+    due: float
+
+
+class Answers:
+    """For one link."""
+
+    def __init__(self, link: str, me: bytes, log: Log, outbox: Outbox) -> None:
+        self._link = link
+        self._me = me
+        self._log = log
+        self._outbox = outbox
+        self._asks: dict[object, _Ask] = {}
+        self._aired: dict[bytes, float] = {}  # when each held event last went by
+        self._tries: Counter[bytes] = Counter()
+        self._rested_at = -math.inf  # when a whole burst is allowed again
+
+    def deadline(self) -> float:
+        if not self._asks:
+            return math.inf
+        allowed = self._rested_at - (BURST - 1) / FRAMES_A_SECOND
+        return max(allowed, min(ask.due for ask in self._asks.values()))
+
+    def asked(self, have: Have, now: float, wait: float) -> None:
+        table = self._log.table
+        if table is None:
+            return
+        asker = have.author or (have.greeting.node if have.greeting else hash(have.tips))
+        if set(table.feeds.tips()).issubset(have.tips):
+            self._asks.pop(asker, None)
+        elif ask := self._asks.get(asker):
+            ask.tips = have.tips
+        elif have.author or len(self._asks) < _MOST_ASKS:
+            self._asks[asker] = _Ask(have.tips, now, now + wait)
+
+    def went_by(self, ids: Iterable[bytes], now: float) -> None:
+        for id in filter(self._log.holds, ids):
+            self._aired[id] = now
+
+    def act(self, now: float) -> None:
+        if now < self.deadline():
+            return
+        owed = {key: self._owed(ask, now) for key, ask in self._asks.items() if ask.due <= now}
+        # Short answers go first, so that a flood of newcomers cannot starve a seat of one move.
+        events = {e.id: e for answer in sorted(owed.values(), key=len) for e in answer}
+        sent: list[bytes] = []
+        if frame := next(events_frames(events.values()), None):
+            self._outbox.publish(frame, [self._link])
+            sent = list(events)[: len(frame["events"])]
+            self.went_by(sent, now)
+            self._tries.update(sent)
+            self._rested_at = max(self._rested_at, now) + 1 / FRAMES_A_SECOND
+        unsent = events.keys() - sent
+        for key, answer in owed.items():
+            if unsent.isdisjoint(event.id for event in answer):
+                del self._asks[key]
+
+    def _owed(self, ask: _Ask, now: float) -> list[AnyEvent]:
+        table, admission = self._log.table, self._log.admission
+        assert table and admission
+
+        def is_owed(event: AnyEvent) -> bool:
+            aired = self._aired.get(event.id, -math.inf)
+            is_resting = self._tries[event.id] >= _SURPLUS_TRIES and now - aired < _SURPLUS_REST
+            if is_resting and ask.tips and event.body.author != self._me:
+                return aired < ask.since and not admission.is_surplus(event)
+            return aired < ask.since
+
+        return sorted(filter(is_owed, table.feeds.left_out_of(ask.tips)), key=admission.is_surplus)

@@ -1,0 +1,120 @@
+"""One table's log in this node: verify, check, store. The only place that signs."""
+
+from collections.abc import Iterable
+
+from eventstore.store import FeedMoved, Store
+from node.messages import Now
+from node.session.admission import Admission
+from protocol.bodies import Malformed
+from protocol.events import AnyEvent, Pair, as_pair, decode_event, event_id, sign_event
+from protocol.games.contract import Games
+from protocol.invite import Code
+from protocol.signing import Signer
+from protocol.table import Table
+
+# Events come in any order, so one that is turned down may be welcome in a moment.
+_MOST_HELD_BACK = 2048
+# A frame with this much junk is dropped there: checking the rest would hold up the game.
+_MOST_JUNK = 16
+
+
+class Log:
+    def __init__(self, code: Code, store: Store, signer: Signer, games: Games) -> None:
+        self.store = store
+        self._code = code
+        self._signer = signer
+        self._games = games
+        self.table: Table | None = None
+        self.admission: Admission | None = None
+        self._held_back: dict[Pair, AnyEvent] = {}  # not verified yet
+        self._news: list[AnyEvent] = []
+        self._junk = 0
+        for table in store.tables():
+            if Code.of(table) == code:
+                self._reload(table)
+
+    def take_news(self) -> list[AnyEvent]:
+        """The events that have been reached since the last call."""
+        news, self._news = self._news, []
+        return news
+
+    def holds(self, id: bytes) -> bool:
+        return self.table is not None and id in self.table.feeds.held
+
+    def receive(self, values: Iterable[object]) -> list[bytes]:
+        """Take in what a frame offers, and return the ids of all the events in it."""
+        self._junk = 0
+        ids, offered = [], []
+        for value in values:
+            try:
+                raw, signature = as_pair(value)
+                ids.append(event_id(raw))
+                if not self.holds(ids[-1]):
+                    offered.append(decode_event(raw, signature))
+            except Malformed:
+                self._junk += 1
+                if self._junk > _MOST_JUNK:
+                    break
+        if taken := self._take(offered):
+            self.store.add(taken)
+        return ids
+
+    def sign(self, now: Now, kind: str, **fields: object) -> AnyEvent:
+        """Sign an event and store it. Raises FeedMoved, having caught up with the store."""
+        assert self.table
+        feed = self.table.feeds.of(self._signer.author)
+        event = sign_event(self._signer, self.table.id, feed.last, now.unix_ms, kind, **fields)
+        strays = {*feed.waiting, *(twin.id for twin in feed.reached(-1)[1:])}
+        try:
+            self.store.add_own(event, despite=strays)
+        except FeedMoved:
+            self._reload(self.table.id)
+            raise
+        self._add(event)
+        return event
+
+    def _take(self, offered: list[AnyEvent]) -> list[AnyEvent]:
+        taken: list[AnyEvent] = []
+        while offered:
+            more_welcome = False
+            for event in sorted(offered, key=lambda event: event.body.seq):
+                if self.holds(event.id) or not self._is_for_this_table(event):
+                    continue
+                if self._junk > _MOST_JUNK or not self._admits(event):
+                    self._hold_back(event)
+                elif event.is_authentic():
+                    more_welcome |= self._add(event)
+                    taken.append(event)
+                else:
+                    self._junk += 1
+            offered = []
+            if more_welcome:
+                offered, self._held_back = list(self._held_back.values()), {}
+        return taken
+
+    def _is_for_this_table(self, event: AnyEvent) -> bool:
+        return event.table == self.table.id if self.table else Code.of(event.table) == self._code
+
+    def _admits(self, event: AnyEvent) -> bool:
+        return self.admission.admits(event) if self.admission else event.body.kind == "open"
+
+    def _hold_back(self, event: AnyEvent) -> None:
+        self._held_back[event.pair] = event
+        if len(self._held_back) > _MOST_HELD_BACK:
+            del self._held_back[next(iter(self._held_back))]
+
+    def _add(self, event: AnyEvent) -> bool:
+        """Returns whether events that were held back may be welcome now."""
+        if self.table is None or self.admission is None:
+            self.table = Table(event, self._games)
+            self.admission = Admission(self.table)
+            self.admission.note(event)
+            self._news.append(event)
+            return True
+        self._news += self.table.add(event)
+        return self.admission.note(event)
+
+    def _reload(self, table: bytes) -> None:
+        for event in self.store.events(table):
+            if not self.holds(event.id):
+                self._add(event)

@@ -1,0 +1,37 @@
+"""The effects that a session has yet to hand over, and the links that it can publish on."""
+
+from collections.abc import Iterable
+
+from node.messages import Effect, Publish
+from node.session.opening import Entropy
+from protocol.frames import NONCE_BYTES, Frame, seal
+from protocol.invite import Code
+
+
+class Outbox:
+    def __init__(self, code: Code, entropy: Entropy) -> None:
+        self.topic = code.topic
+        self.key = code.key
+        self.entropy = entropy
+        self.links: list[str] = []  # those that are up
+        self._effects: list[Effect] = []
+
+    def put(self, effect: Effect) -> None:
+        self._effects.append(effect)
+
+    def take(self) -> list[Effect]:
+        effects, self._effects = self._effects, []
+        return effects
+
+    def sealed(self, frame: Frame) -> bytes:
+        return seal(self.key, self.entropy(NONCE_BYTES), frame)
+
+    def publish(self, frame: Frame, links: Iterable[str] | None = None) -> None:
+        """Send a frame to everyone, on all links unless some are named."""
+        payload = self.sealed(frame)
+        for link in self.links if links is None else links:
+            self.put(Publish(link, f"{self.topic}/live", payload))
+
+    def jitter(self, seconds: float) -> float:
+        """Up to this long, at random, so that nodes do not all act at once."""
+        return seconds * self.entropy(1)[0] / 255

@@ -1,0 +1,28 @@
+"""Who a node is at a table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from protocol.signing import Signer
+
+Part = Literal["player", "score-taker", "spectator"]
+
+
+@dataclass(frozen=True)
+class Role:
+    signer: Signer
+    name: str
+    part: Part
+    returning: bool = False  # a join under this key is this person's own, from an earlier run
+    sole_signer: bool = False  # nobody can hold events of this key that the store lacks
+    bot: bool = False
+    follows: bool = False  # goes to a rematch unasked
+    passing: bool = False  # here for one move, so it does not show as online
+
+    @property
+    def author(self) -> bytes:
+        return self.signer.author
+
+    @property
+    def takes_part(self) -> bool:
+        return self.part != "spectator"

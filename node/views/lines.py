@@ -1,0 +1,53 @@
+"""What the plain and JSON views of a live table share: they print only what is new."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from node.snapshot import Remark, Snapshot
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class LineView(ABC):
+    def __init__(self) -> None:
+        self._latest: Snapshot | None = None
+        self._printed: Snapshot | None = None
+
+    def show(self, snapshot: Snapshot) -> None:
+        self._latest = snapshot
+        # A line cannot be taken back, and a bot would act on it: wait for the table's true state.
+        is_new_here = self._printed is None or self._printed.state.table != snapshot.state.table
+        if not (snapshot.catching_up and is_new_here):
+            self._flush()
+
+    def tell(self, notice: "RenderableType") -> None:
+        self._flush()
+        self._print_notice(notice)
+
+    def refuse(self, kind: str, message: str) -> None:
+        self._flush()
+        self._print_refusal(kind, message)
+
+    def _flush(self) -> None:
+        now, before = self._latest, self._printed
+        if now is not None and now is not before:
+            self._printed = now
+            self._print(now, before if before and before.state.table == now.state.table else None)
+
+    @abstractmethod
+    def _print(self, now: Snapshot, before: Snapshot | None) -> None:
+        """`before` is what was printed last, if that was of the same table."""
+
+    @abstractmethod
+    def _print_notice(self, notice: "RenderableType") -> None: ...
+
+    @abstractmethod
+    def _print_refusal(self, kind: str, message: str) -> None: ...
+
+
+def new_talk(now: Snapshot, before: Snapshot | None) -> list[Remark]:
+    if before and now.talk is before.talk:
+        return []
+    heard = set(map(id, before.talk if before else ()))  # the same words may be said twice
+    return [remark for remark in now.talk if id(remark) not in heard]
