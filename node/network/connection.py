@@ -23,7 +23,7 @@ from node.messages import Received
 from node.network.address import Address
 from node.network.dial import PATIENCE, Silent, dial, hang_up
 from node.network.packets import Cutter, NotMqtt
-from node.network.websocket import forget_read_part, keep_half_sent_packets
+from node.network.websocket import ask_for_more, forget_read_part, is_midway, keep_half_sent_packets
 from protocol.limits import PAYLOAD_BYTES
 
 Answer = TypeVar("Answer")
@@ -32,6 +32,7 @@ _CHUNK = 64 * 1024
 _MOST_WAITING = 16  # messages received and not yet taken, beyond which reading pauses
 _MOST_UNSENT = 8 * 1024 * 1024
 _CONNACK = 0x20
+_OTHER_VERSION = b"\x20\x02\x00\x01"  # the one refusal that paho does not pass on
 _QUICK_ACK: int | None = getattr(socket, "TCP_QUICKACK", None)
 
 
@@ -161,6 +162,7 @@ class Connection(aiomqtt.Client):
             asked.cancel()
 
     def _read(self) -> None:
+        self._heard = time.monotonic()
         try:
             while not (self._ended.done() or self._paused):
                 with suppress(BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
@@ -181,18 +183,18 @@ class Connection(aiomqtt.Client):
     def _take(self, data: bytes) -> None:
         if not data:
             raise ConnectionResetError
-        if not self._greeted and data[0] != _CONNACK:
+        if not self._greeted and (data[0] != _CONNACK or data.startswith(_OTHER_VERSION)):
             raise NotMqtt
         self._greeted = True
-        self._heard = time.monotonic()
         self._cutter.feed(data)
         while not self._ended.done() and (packet := self._cutter.cut()):
             self._paho._sock_recv = io.BytesIO(packet).read
             self._client.loop_read()
 
     def _keep(self, message: MQTTMessage) -> None:
-        if len(message.payload) <= PAYLOAD_BYTES:
-            self._inbox.append(Received(self._link, message.topic, message.payload, message.retain))
+        payload = bytes(message.payload)
+        if len(payload) <= PAYLOAD_BYTES:
+            self._inbox.append(Received(self._link, message.topic, payload, message.retain))
             self._news.set()
 
     def _tidy_socket(self) -> None:
@@ -200,6 +202,8 @@ class Connection(aiomqtt.Client):
         if self._address.uses_websockets:
             tcp = self._socket._socket
             forget_read_part(self._socket)
+            if is_midway(self._socket) and not self._blocked:
+                ask_for_more(self._socket)
         if _QUICK_ACK is not None:
             # A broker with Nagle's algorithm holds its next packet until this one is
             # acknowledged, which Linux would put off for 40 ms. The option does not last.

@@ -29,9 +29,11 @@ async def dial(paho: Client, address: Address, ca: Path | None) -> None:
 
     def work() -> None:
         try:
-            done.set_result(_connect(paho, address, ca))
+            _connect(paho, address, ca)
         except Exception as error:
             done.set_exception(error)
+        else:
+            done.set_result(None)
 
     threading.Thread(target=work, name=f"dial {address}", daemon=True).start()
     try:

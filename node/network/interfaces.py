@@ -19,7 +19,7 @@ _SIDE_NETWORK = re.compile(
     r"|vmware",
     re.IGNORECASE,
 )
-_UP, _POINT_TO_POINT, _RUNNING = 0x1, 0x10, 0x40
+_POINT_TO_POINT, _RUNNING = 0x10, 0x40
 _GET_FLAGS = 0x8913  # SIOCGIFFLAGS
 _NOWHERE = ("192.0.2.1", 9)  # reserved for examples; connecting a UDP socket sends nothing
 
@@ -64,7 +64,7 @@ def interfaces() -> list[Interface]:
 def _flags(name: str) -> int:
     """Linux keeps an address when the cable is out. The others drop it."""
     if sys.platform != "linux":
-        return _UP | _RUNNING
+        return _RUNNING
     import fcntl
 
     try:

@@ -4,6 +4,9 @@ zeroconf's browser does not suit nodes that vanish: it believes in a service for
 minutes, and asks ever more seldom. So this listens to the TXT records themselves.
 """
 
+# zeroconf leaves its DNS classes out of `__all__`.
+# mypy: disable-error-code="attr-defined"
+
 import socket
 import time
 

@@ -31,6 +31,9 @@ class Notice:
     listing: LanTable | None  # None keeps the code off the LAN
 
 
+_NUMBERED = TypeAdapter(tuple[int, Notice])
+
+
 def encode(serial: int, notice: Notice) -> bytes:
     """A TXT record: JSON, in pieces under the keys 0, 1, 2 and so on."""
     text = json.dumps([serial, asdict(_cleaned(notice))], separators=(",", ":")).encode()
@@ -51,9 +54,6 @@ def decode(record: bytes) -> tuple[int, Notice] | None:
         return (serial, _cleaned(notice)) if _is_sound(notice) else None
     except ValueError:
         return None
-
-
-_NUMBERED = TypeAdapter(tuple[int, Notice])
 
 
 def _is_sound(notice: Notice) -> bool:

@@ -18,7 +18,7 @@ _NO_ROUTE = (errno.ENETUNREACH, errno.EHOSTUNREACH, errno.ENETDOWN, errno.EHOSTD
 # OpenSSL's X509_V_ERR_ codes.
 _NOT_YET_VALID, _EXPIRED, _OTHER_NAME, _OTHER_IP = 9, 10, 62, 64
 # paho gives MQTT 3.1.1's refusals their numbers from MQTT 5.
-_OTHER_VERSION, _BAD_LOGIN, _NOT_AUTHORISED = 132, 134, 135
+_BAD_LOGIN, _NOT_AUTHORISED = 134, 135
 
 
 def lost(address: Address, error: Exception) -> LinkDown:
@@ -45,7 +45,9 @@ def _refusal(address: Address, error: Exception) -> str | None:
         case ssl.SSLError() if not isinstance(error, ssl.SSLEOFError | ssl.SSLZeroReturnError):
             return f"What listens at {address} does not speak TLS; check the scheme and the port."
         case NotMqtt():
-            return f"What listens at {address} does not speak MQTT; check the scheme and the port."
+            return (
+                f"What listens at {address} does not speak MQTT 3.1.1; check the scheme and port."
+            )
         case Forbidden():
             return f"{broker} does not let you use the table's topics; ask whoever runs it."
         case MqttConnectError() if error.rc in (_BAD_LOGIN, _NOT_AUTHORISED):
@@ -53,8 +55,6 @@ def _refusal(address: Address, error: Exception) -> str | None:
                 return f"{broker} refused the user name or password; check them in --broker."
             url = f"{address.scheme}://USER:PASSWORD@{address.place}{address.path}"
             return f"{broker} wants a user name and password; add --broker {url}."
-        case MqttConnectError() if error.rc == _OTHER_VERSION:
-            return f"{broker} does not speak MQTT 3.1.1; use another broker."
     return None
 
 

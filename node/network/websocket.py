@@ -1,4 +1,4 @@
-"""Two mends to paho's WebSocket."""
+"""Mends to paho's WebSocket, and to Mosquitto's."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ _LONG_FRAME = 0xFFFF  # beyond this, a frame's length takes eight bytes
 
 
 def keep_half_sent_packets(websocket: Any) -> None:
-    """It says "0 bytes sent" to be offered a packet again, and paho then drops that packet."""
+    """paho's says "0 bytes sent" to be offered a packet again, and its client then drops that packet."""
     send = websocket.send
 
     def send_or_block(data: bytes) -> int:
@@ -17,8 +17,20 @@ def keep_half_sent_packets(websocket: Any) -> None:
     websocket.send = send_or_block
 
 
+def is_midway(websocket: Any) -> bool:
+    return bool(websocket._readbuffer)
+
+
+def ask_for_more(websocket: Any) -> None:
+    """Mosquitto 2.0 writes 4 KiB each time its loop turns, which left alone is ten times a second.
+
+    An unasked PONG turns it, and any server must ignore one. No frame may be half sent.
+    """
+    websocket._socket.sendall(websocket._create_frame(websocket.OPCODE_PONG, bytearray()))
+
+
 def forget_read_part(websocket: Any) -> None:
-    """It keeps a frame whole, however long. Make that a shorter frame, of what is left to read."""
+    """paho keeps a frame whole, however long. Make that a shorter one, of what is left to read."""
     read = websocket._payload_head
     if read > _LONG_FRAME:
         frame = websocket._readbuffer

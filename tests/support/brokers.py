@@ -1,7 +1,9 @@
 """Real brokers, and things that only look like one. Each is a context manager, on loopback."""
 
 import getpass
+import itertools
 import os
+import secrets
 import selectors
 import shutil
 import socket
@@ -17,15 +19,22 @@ from tests.support.command import wait_until
 _SEARCH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin"])
 MOSQUITTO = shutil.which("mosquitto", path=_SEARCH)
 
+_PORTS_EACH = 600
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_FIRST_PORT = 12000 + _WORKER % 32 * _PORTS_EACH  # all below the ports that the system picks
+_STEPS = itertools.count(secrets.randbelow(_PORTS_EACH))
+
 needs_mosquitto = pytest.mark.skipif(
     not (MOSQUITTO and shutil.which("openssl")), reason="Mosquitto or OpenSSL is not installed"
 )
 
 
 def free_port():
-    """A port that was free just now."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A free port that neither another test process nor the system will hand out meanwhile."""
+    while True:
+        port = _FIRST_PORT + next(_STEPS) % _PORTS_EACH
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def make_certificates(folder, names=("localhost", "127.0.0.1"), expired=False):

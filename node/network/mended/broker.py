@@ -6,6 +6,9 @@ queues with no bound; lets an acknowledgement or a DISCONNECT overtake a PUBLISH
 what is retained for others; and ignores keep-alive. Here each packet is dealt with before the next.
 """
 
+# amqtt does not declare its types.
+# mypy: disable-error-code="import-untyped, misc, no-any-return"
+
 import asyncio
 from contextlib import suppress
 from typing import Any

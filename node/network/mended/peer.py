@@ -1,5 +1,8 @@
 """One client's stream, with limits in both directions."""
 
+# amqtt does not declare its types.
+# mypy: disable-error-code="import-untyped, misc, no-any-return"
+
 import asyncio
 import socket
 import time

@@ -1,0 +1,35 @@
+"""Run on a host of a test network: announces the names typed to it, and prints what it sees."""
+
+import asyncio
+import json
+import sys
+
+from node.network import loop
+from node.network.discovery import Lan, Notice
+from node.network.interfaces import has_lan, lan_addresses
+
+
+async def show(lan):
+    shown = None
+    while True:
+        names = sorted(notice.brokers[0].removesuffix(":1883") for notice in lan.notices())
+        view = {"sees": names, "addresses": lan_addresses(), "has_lan": has_lan()}
+        if view != shown:
+            print(json.dumps({"type": "state", **view}), flush=True)
+            shown = view
+        await asyncio.sleep(0.05)
+
+
+async def main():
+    async with Lan() as lan:
+        showing = asyncio.create_task(show(lan))
+        while line := await asyncio.to_thread(sys.stdin.readline):
+            name = line.strip()
+            await (
+                lan.announce(Notice("one/topic", (name,), True, None)) if name else lan.withdraw()
+            )
+        showing.cancel()
+
+
+if __name__ == "__main__":
+    loop.run(main())

@@ -1,0 +1,128 @@
+"""A link against stock Mosquitto."""
+
+import asyncio
+import socket
+import sys
+
+import pytest
+
+from node.messages import LinkDown, LinkUp, Received
+from protocol.limits import PAYLOAD_BYTES
+from tests.network.ends import KIB, LIVE, MIB, TOPIC, Bare, linked, memory, on_a_loop, publish
+from tests.support.brokers import Mosquitto, Proxy, needs_mosquitto
+
+pytestmark = needs_mosquitto
+every_transport = pytest.mark.parametrize("scheme", ["mqtt", "mqtts", "ws", "wss"])
+
+
+@pytest.fixture(scope="module")
+def broker(tmp_path_factory):
+    with Mosquitto(tmp_path_factory.mktemp("broker"), tls=True, websockets=True) as running:
+        yield running
+
+
+def tcp_under(link):
+    return getattr(link._connection._socket, "_socket", link._connection._socket)
+
+
+@every_transport
+@on_a_loop
+async def test_payloads_arrive_whole_and_in_order_through_a_narrow_socket(broker, scheme):
+    payloads = [b"", b"a", bytes(range(256)) * (PAYLOAD_BYTES // 256), b"b", b"c" * 70_000, b"d"]
+    async with linked(broker.urls[scheme], broker.ca) as ann, linked(broker.address) as bo:
+        assert tcp_under(ann).getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+        tcp_under(ann).setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 32 * KIB)
+        for payload in payloads:
+            ann.publish(LIVE, payload)
+        assert await ann.flush()
+        for link in (ann, bo):
+            assert [await link.payload() for _ in payloads] == payloads
+
+
+@every_transport
+@on_a_loop
+async def test_an_oversized_payload_is_neither_reported_nor_kept(broker, scheme):
+    async with linked(broker.urls[scheme], broker.ca) as link:
+        sent = b"".join(publish(LIVE, bytes(size)) for size in (PAYLOAD_BYTES + 1, 4 * MIB, 3))
+        sender = await Bare.open(broker.port)
+        with memory() as held:
+            for start in range(0, len(sent), 64 * KIB):
+                sender.send(sent[start : start + 64 * KIB])
+                await sender.writer.drain()
+            assert await link.payload() == bytes(3)
+            assert held()[1] < 2 * MIB
+
+
+@every_transport
+@on_a_loop
+async def test_a_flood_waits_outside_while_the_node_is_busy(broker, scheme):
+    async with linked(broker.urls[scheme], broker.ca, room=1) as link:
+        sender = await Bare.open(broker.port)
+        with memory() as held:
+            for number in range(250):
+                sender.send(publish(LIVE, bytes([number]) * 40_000))
+                await sender.writer.drain()
+            await sender.so_far()
+            assert [(await link.payload())[0] for _ in range(250)] == [*range(250)]
+            assert held()[1] < 2 * MIB
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has TCP_QUICKACK")
+@on_a_loop
+async def test_an_echo_is_acknowledged_at_once(broker):
+    async with linked(broker.address) as link:
+        for _ in range(30):  # enough for Linux to start delaying its acknowledgements
+            link.publish(LIVE, b"move")
+            await link.payload()
+        assert tcp_under(link).getsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK)
+
+
+@on_a_loop
+async def test_a_link_heals_after_a_restart_and_drops_what_was_sent_meanwhile(tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        async with linked(broker.address) as link:
+            link.publish(TOPIC + "/log", b"kept", retain=True)
+            assert await link.next() == Received(broker.address, TOPIC + "/log", b"kept")
+            async with linked(broker.address) as late:
+                assert await late.next() == Received(broker.address, TOPIC + "/log", b"kept", True)
+            broker.stop()
+            assert "was lost" in (await link.next(LinkDown)).why
+            link.publish(LIVE, b"dropped")
+            assert not await link.flush()
+            assert "Nothing is listening" in (await link.next(LinkDown)).why
+            broker.start()
+            await link.next(LinkUp)
+            link.publish(LIVE, b"again")
+            assert await link.payload() == b"again"
+        while "disconnected." not in broker.log:  # else it would say "closed its connection"
+            await asyncio.sleep(0.01)
+
+
+@on_a_loop
+async def test_a_half_open_link_is_noticed_while_a_quiet_one_stays_up(broker):
+    with Proxy(broker.port) as proxy:
+        async with (
+            linked(broker.address) as quiet,
+            linked(proxy.address) as idle,
+            linked(proxy.address) as busy,
+        ):
+            proxy.freeze()
+            with memory() as held:
+                for _ in range(200):
+                    busy.publish(LIVE, bytes(PAYLOAD_BYTES))
+                assert held()[0] < 12 * MIB
+            assert not await busy.flush()
+            proxy.thaw()
+            for link in (idle, busy):
+                assert "stopped answering" in (await link.next()).why
+                assert await link.next() == LinkUp(proxy.address)
+            assert quiet.reports.empty()
+
+
+@on_a_loop
+async def test_bridged_brokers_carry_one_table(broker, tmp_path):
+    with Mosquitto(tmp_path, bridge_to=broker) as other:
+        async with linked(broker.address) as ann, linked(other.address) as bo:
+            for link, word in ((ann, b"there"), (bo, b"back")):
+                link.publish(LIVE, word)
+                assert await ann.payload() == await bo.payload() == word

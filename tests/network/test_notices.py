@@ -1,0 +1,90 @@
+import json
+from dataclasses import asdict, replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from node.network.notices import LIFETIME, MOST_NOTICES, Board, Notice, decode, encode
+from node.plans import LanTable
+from protocol.invite import Code
+
+CODE = Code.of(bytes(32))
+LISTING = LanTable(f"{CODE}@10.0.0.1:99", "territory-control", "安娜 🎲" * 8, 1, 2, True)
+LISTED = Notice(CODE.topic, ("10.0.0.1:99",), True, LISTING)
+UNLISTED = replace(LISTED, listing=None)
+
+
+def as_sent_by_anyone(notice):
+    text = json.dumps([0, asdict(notice)]).encode()
+    pieces = [b"0=" + text[start : start + 200] for start in range(0, len(text), 200)]
+    return b"".join(bytes([len(piece)]) + piece for piece in pieces)
+
+
+def test_a_notice_survives_its_record():
+    assert decode(encode(7, LISTED)) == (7, LISTED)
+    assert decode(encode(8, UNLISTED)) == (8, UNLISTED)
+    assert str(CODE)[:5].encode() not in encode(8, UNLISTED)
+
+
+def test_no_login_is_announced():
+    assert b"secret" not in encode(0, replace(LISTED, brokers=("mqtt://ann:secret@club",)))
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        replace(UNLISTED, topic="#"),
+        replace(UNLISTED, embedded=1),
+        replace(UNLISTED, brokers=("club",) * 2000),
+        replace(LISTED, topic="scoretaker/1/another"),
+        replace(LISTED, listing=replace(LISTING, invite="nonsense")),
+        replace(LISTED, listing=replace(LISTING, joined=-1)),
+    ],
+)
+def test_an_unsound_notice_is_ignored(notice):
+    assert decode(as_sent_by_anyone(LISTED)) == (0, LISTED)
+    assert decode(as_sent_by_anyone(notice)) is None
+
+
+def test_what_others_announce_is_tamed_and_bounded():
+    listing = replace(LISTING, host="\x1b[2J" + "x" * 500)
+    sent = replace(LISTED, brokers=("no such", *["club"] * 20), listing=listing)
+    _, notice = decode(as_sent_by_anyone(sent))
+    assert notice.brokers == ("club:1883",) * 7
+    assert notice.listing.host == "\ufffd[2J" + "x" * 60
+
+
+@given(st.integers(0, 500), st.binary())
+def test_a_damaged_record_is_ignored_or_still_sound(place, junk):
+    record = encode(0, LISTED)
+    found = decode(record[:place] + junk + record[place + len(junk) :])
+    assert found is None or found[1].topic == CODE.topic
+
+
+def test_a_notice_lasts_while_it_is_repeated():
+    board = Board()
+    for now in (0, LIFETIME - 1):
+        board.hear("ann", encode(0, LISTED), now)
+    assert board.current(2 * LIFETIME - 2) == [LISTED]
+    assert board.current(2 * LIFETIME) == []
+
+
+def test_a_delayed_old_notice_does_not_come_back():
+    board = Board()
+    board.hear("ann", encode(1, UNLISTED), 0)
+    board.hear("ann", encode(0, LISTED), 0)
+    assert board.current(0) == [UNLISTED]
+    board.withdraw("ann")
+    board.hear("ann", encode(1, UNLISTED), 0)
+    assert board.current(0) == []
+    board.hear("ann", encode(2, LISTED), 0)
+    assert board.current(0) == [LISTED]
+
+
+def test_a_flood_does_not_push_out_a_table():
+    board = Board()
+    board.hear("ann", encode(0, LISTED), 0)
+    for number in range(2 * MOST_NOTICES):
+        board.hear(str(number), encode(0, UNLISTED), 0)
+    assert board.current(0) == [LISTED] + [UNLISTED] * (MOST_NOTICES - 1)
