@@ -21,6 +21,8 @@ from protocol.games.contract import IllegalMove, MalformedMove, MoveError
 
 Heard = Literal["nothing", "talk", "read-out", "act", "undo"]
 
+_NO_PART_OF_A_NAME = {"is", "was", "say", "says", "said", "to", "you", "this", "example", "move"}
+
 
 class Scorer:
     def __init__(self, kit: AnyKit, setup: Setup) -> None:
@@ -96,25 +98,25 @@ class Scorer:
         return False
 
     def _is_narration(self, saying: Saying) -> bool:
-        """As in "What she should have said: ...", once it cannot be a new player's name."""
+        """As in "What she should have said: ...", where the label is nobody's name."""
         label, score = folded(saying.speaker or ""), self.score
-        if len(label.split()) < 3 or ":" in label or None in score.seats or self._may_grow():
+        words = label.split()
+        if len(words) < 3 or ":" in label or is_like(label, [folded(n) for n in score.names]):
             return False
-        return not is_like(label, [folded(name) for name in score.names])
+        seat_is_free = None in score.seats or self._may_grow()
+        return not seat_is_free or not _NO_PART_OF_A_NAME.isdisjoint(words)
 
     def _after(self, saying: Saying) -> Score:
+        newcomer = saying.speaker is None or not self._seat_of(saying.speaker, self.score)
         try:
             return self._applied(saying, self.score)
-        except MoveError:
-            newcomer = saying.speaker is None or not self._seat_of(saying.speaker, self.score)
+        except MoveError as refusal:
             if not (newcomer and self._may_grow()):
                 raise
             try:
                 return self._applied(saying, self._grown())
-            except MoveError:
-                if saying.speaker:
-                    raise
-        return self._applied(saying, self.score)  # for its error: a bare move is no newcomer's
+            except IllegalMove:  # no first move, so more likely a slip than a new player
+                raise refusal from None
 
     def _applied(self, saying: Saying, score: Score) -> Score:
         if score.turn is None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from node.errors import WrongCall
 from node.games.kit import AnyKit
-from node.games.typed import STRAIGHT, folded, quoted
+from node.games.typed import folded, quoted
 from node.text import tame
 from protocol.games.contract import BadOptions, Options
 
@@ -63,12 +63,12 @@ def setup_in(lines: Iterable[str], kit: AnyKit) -> Setup:
 
 def setting(key: str, value: str) -> str:
     """A line that `setup_in` reads back exactly."""
-    plain = value == tame(value).strip() and value.isprintable() and value[:1] not in '"“”„‟«»'
+    plain = value == tame(value).strip() and value.isprintable() and value[:1] not in '"“”'
     return f"#: {key} {value if plain else json.dumps(value)}"
 
 
 def _unquoted(value: str) -> str:
-    straight = value.translate(STRAIGHT)
+    straight = re.sub("[“”]", '"', value)  # JSON escapes any that belong to the value
     try:
         return str(json.loads(straight)) if straight.startswith('"') else value
     except ValueError:

@@ -25,6 +25,8 @@ _PARTS = ("boards", "points", "one", "two", "three", "on", "@", "alcohol")
 def resembles_move(text: str, position: ColouredSpacePosition, names: Sequence[str]) -> bool:
     spaced = re.sub(r"([0-9]+|@)", r" \1 ", folded(text).replace("&", " and "))
     words = without_lead_in(" ".join(re.findall(r"\w[\w']*|@", spaced))).split()
+    if words[1:3] == ["i've", "stacked"]:  # a new name, with no colon after it
+        words = words[2:]
     begun = _phrase_length(words)
     if not begun:
         return False
@@ -50,6 +52,8 @@ def _phrase_length(words: list[str]) -> int:
             match = SequenceMatcher(None, " ".join(words[:count]), phrase)
             if match.real_quick_ratio() >= best and match.quick_ratio() >= best:
                 best, length = max((best, length), (match.ratio(), count))
+    if length and is_like(" ".join(words[1:length]), _PHRASES, best):
+        return 0  # the first word is no part of it, as in "Nice Snizzle and Whip"
     if length:
         return length
     if len(words) == 1:

@@ -100,7 +100,7 @@ class Card(Drawing):
     spent: bool = False
 
     def lines(self, width: int, ascii_only: bool) -> Lines:
-        across, down, *corners = "━┃┏┓┗┛" if self.chosen else "─│╭╮╰╯"
+        across, down, *corners = list("━┃┏┓┗┛" if self.chosen else "─│╭╮╰╯")
         edge = self.colour if self.chosen else GREY
         margin = " " if len(self.pattern) < 7 else ""  # five of the widest must fit in a row
         inside = 2 * len(self.pattern) - 1 + 2 * len(margin)
