@@ -19,7 +19,8 @@ from protocol import limits
 
 
 def table_page(outing: Outing, plan: Plan, instead: Page | None = None) -> TablePage:
-    return TablePage(outing.visit, plan, replace(outing.settings, linger=math.inf), instead)
+    settings = replace(outing.settings, linger=math.inf, watch_if_full=True)
+    return TablePage(outing.visit, plan, settings, instead)
 
 
 class Doorway(PickerPage):

@@ -37,9 +37,9 @@ class Journal:
         for entry in self._backwards():
             if room is not None and len(rows) >= room:
                 break
-            first, *rest = console.render_lines(entry, loose.update(width=loose.max_width - 2)) or [
-                []
-            ]
+            fits = isinstance(entry, Text) and entry.cell_len <= loose.max_width
+            width = loose.max_width - (0 if fits else len(indent.text))
+            first, *rest = console.render_lines(entry, loose.update(width=width), pad=False) or [[]]
             rows[:0] = [first, *([indent, *row] for row in rest)]
         yield heading(self.title)
         for row in rows[-room:] if room else rows:

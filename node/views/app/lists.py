@@ -137,7 +137,7 @@ class ReadingPage(Page):
         return self
 
     def _move(self, key: str) -> None:
-        last = max(0, len(self._lines) - self._height)
+        last = max(0, len(self._lines) - self._height) if self._width else sys.maxsize
         self._top = _moved(self._top, "pagedown" if key == " " else key, self._height - 1, last)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -30,6 +30,12 @@ class TablePage(VisitingPage):
         self.big = isinstance(self.plan, Watch) and width >= _BIG_WIDTH and height >= _BIG_HEIGHT
         super().opened()
 
+    def draw(self, width: int, height: int) -> RenderableType:
+        if self.surface:
+            typing = self.prompt if self.prompt and self.prompt.submit == self.take_line else None
+            self.surface.follow(typing.text if typing else None)
+        return super().draw(width, height)
+
     def body(self, width: int, height: int) -> RenderableType:
         snapshot, surface = self.snapshot, self.surface
         if snapshot is None:
@@ -42,8 +48,6 @@ class TablePage(VisitingPage):
         else:
             journal = Journal(snapshot, surface.sight.step, self.notices)
             surface.ascii_only = not self.shell.canvas.unicode
-            typing = self.prompt if self.prompt and self.prompt.submit == self.take_line else None
-            surface.follow(typing.text if typing else None)
             draw = partial(scoreboard, surface.sight) if self.big else surface.draw
             inside = draw(journal, width, height - 1)
         banner = status.banner(snapshot, width - 1)
@@ -97,7 +101,7 @@ class TablePage(VisitingPage):
         own = surface.keys() if surface and seated and self.back_at is None else []
         around = [
             (snapshot.me, Key("t", lambda _: self._ask_talk(), "talk")),
-            (seated, Key("i", self._command("/hint"), "hint")),
+            (seated, Key("i", self._ask_for_hint, "hint")),
             (surface, Key((",", "[", "left"), lambda _: self.go_to(self.place - 1), "back")),
             (surface, Key((".", "]", "right"), lambda _: self.go_to(self.place + 1), "forward")),
             (surface, Key("v", self.toggle_big, "" if seated else "scoreboard")),
@@ -136,6 +140,10 @@ class TablePage(VisitingPage):
 
     def _command(self, typed: str) -> Callable[[str], None]:
         return lambda _: self.take_line(typed)
+
+    def _ask_for_hint(self, key: str) -> None:
+        self.take_line("/hint")
+        self.inform("The hard bot is thinking…")
 
     def _ask_talk(self) -> None:
         self.prompt = Prompt("Say", self._say, longest=limits.TALK_CHARACTERS)

@@ -83,6 +83,9 @@ class Surface:
     def follow(self, typed: str | None) -> None:
         """Keep up with the line that is being typed. None once it is closed."""
 
+    def suggest(self, move: str) -> None:
+        """Make a legal move the one in mind, without playing it."""
+
     def click(self, at: Spot) -> bool:
         """Say whether the click was on this surface."""
         return False

@@ -95,6 +95,10 @@ class ColouredSpaceSurface(Surface):
             return Text("Everyone begins by stacking their boards: press s.", FAINT)
         return Text("A player is out at 0 boards or at 10 points. The last one left wins.", FAINT)
 
+    def suggest(self, move: str) -> None:
+        if target := move.partition("@")[2]:
+            self._aim(int(target))
+
     def click(self, at: Spot) -> bool:
         kind, _, seat = at.name.partition(" ")
         if kind == "seat" and self.sight.seated:
@@ -115,6 +119,8 @@ class ColouredSpaceSurface(Surface):
             gone = snapshot.presence.get(snapshot.state.seating.seats[seat - 1]) == "gone"
             if gone and seat in self._rivals:
                 row.append(" gone", BAD)
+            elif seat == snapshot.you and self.sight.seated:
+                row.append(" you", FAINT)
             if aiming and seat == self._target:
                 row = line(f"»{row.plain[1:]}", style=row.style)
                 row.truncate(room, pad=True)

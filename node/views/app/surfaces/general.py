@@ -32,6 +32,9 @@ class GeneralSurface(Surface):
     def advice(self) -> Text:
         return Text("Pick a move from the list, or press : and type one.", FAINT)
 
+    def suggest(self, move: str) -> None:
+        self._picker.place = self.sight.step.position.legal().index(move)
+
     def click(self, at: Spot) -> bool:
         found = self.hover(at)
         if found:

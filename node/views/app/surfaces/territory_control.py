@@ -101,6 +101,10 @@ class TerritorySurface(Surface):
                 move = self.sight.snapshot.kit.parse(typed, scene.position, scene.names)
                 self._typed = self._intent.like(move)
 
+    def suggest(self, move: str) -> None:
+        self._intend(self._intent.like(move))
+        self._pinned = True
+
     def click(self, at: Spot) -> bool:
         kind, _, card = at.name.partition(" ")
         if kind not in ("board", "card") or not self.sight.seated:

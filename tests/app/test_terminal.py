@@ -1,0 +1,79 @@
+"""The real command in a real terminal, which it must hand back as it found it."""
+
+import os
+import re
+import signal
+import sys
+
+import pytest
+
+from tests.support.paths import LOGS
+
+pytest.importorskip("pty", reason="this platform has no pseudo-terminals")
+
+from tests.app.terminal import Terminal
+
+GAME = ("play", "tc", "--against", "human")
+BUGGY = """
+from node.cli.main import main
+from node.views.app.menu import Menu
+Menu.body = lambda *_: 1 / 0
+main()
+"""
+
+
+def restored(terminal):
+    output = terminal.output
+    for on, off in [(b"1049h", b"1049l"), (b"1003h", b"1003l"), (b"25l", b"25h")]:
+        assert output.rindex(b"\x1b[?" + off) > output.rindex(b"\x1b[?" + on)
+    assert terminal.modes == terminal.modes_before
+    return terminal.text(output.rindex(b"\x1b[?1049l")).strip()
+
+
+def test_ctrl_c_leaves_a_game_that_needs_neither_colour_nor_unicode():
+    with Terminal(*GAME, env={"NO_COLOR": "1", "LC_ALL": "C"}) as terminal:
+        terminal.expect("Your turn")
+        terminal.expect(">X<", terminal.press("\t"))
+        terminal.press("\x03")
+        assert terminal.finish() == 0
+        assert restored(terminal) == ""
+        assert terminal.output.isascii() and b"\a" in terminal.output
+        used = {
+            c
+            for codes in re.findall(rb"\x1b\[([\d;]+)m", terminal.output)
+            for c in codes.split(b";")
+        }
+        assert b"7" in used and used <= set(b"0 1 2 3 4 7 39 49".split())
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_a_replay_that_keeps_the_themes_own_background(number):
+    with Terminal("replay", LOGS / "coloured-space.stlog") as terminal:
+        terminal.expect("Step 0 of")
+        terminal.process.send_signal(number)
+        assert terminal.finish() == 128 + number
+        assert restored(terminal) == ""
+        assert not re.search(
+            rb"\x1b\[(\d+;)*(4[0-8]|37|97)(;\d+)*m",
+            re.sub(rb"38;5;\d+|38;2;\d+;\d+;\d+", b"0", terminal.output),
+        )
+
+
+def test_it_ends_when_its_window_is_closed():
+    with Terminal(*GAME) as terminal:
+        terminal.expect("Your turn")
+        terminal.hang_up()
+        os.kill(terminal.process.pid, signal.SIGHUP)
+        assert terminal.finish() == 128 + signal.SIGHUP
+
+
+def test_a_failure_is_one_sentence_after_the_screen_is_given_back():
+    with Terminal("resume", "ZZZZZ") as terminal:
+        assert terminal.finish() == 2
+        assert re.fullmatch("No stored table .*", restored(terminal))
+
+
+def test_a_bug_is_one_sentence_too():
+    with Terminal(command=[sys.executable, "-c", BUGGY]) as terminal:
+        assert terminal.finish() == 2
+        assert re.fullmatch(r"Scoretaker met a bug \(ZeroDivisionError.*", restored(terminal))
