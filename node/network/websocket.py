@@ -6,7 +6,7 @@ _LONG_FRAME = 0xFFFF  # beyond this, a frame's length takes eight bytes
 
 
 def keep_half_sent_packets(websocket: Any) -> None:
-    """paho's says "0 bytes sent" to be offered a packet again, and its client then drops that packet."""
+    """It says "0 bytes sent" to be offered a packet again, whereupon paho drops that packet."""
     send = websocket.send
 
     def send_or_block(data: bytes) -> int:

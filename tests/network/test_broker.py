@@ -183,6 +183,8 @@ async def test_hundreds_of_spectators_are_served_and_then_forgotten(port):
     while len(asyncio.all_tasks()) > tasks:
         await asyncio.sleep(0.01)
     assert sessions() == before
+    brokers = [each for each in gc.get_objects() if type(each) is mended.MendedBroker]
+    assert brokers and not any(broker.subscriptions for broker in brokers)
 
 
 @settings(max_examples=60)
