@@ -23,7 +23,7 @@ from node.messages import Received
 from node.network.address import Address
 from node.network.dial import PATIENCE, Silent, dial, hang_up
 from node.network.packets import Cutter, NotMqtt
-from node.network.websocket import ask_for_more, forget_read_part, is_midway, keep_half_sent_packets
+from node.network.websocket import ask_for_more, forget_read_part, keep_half_sent_packets
 from protocol.limits import PAYLOAD_BYTES
 
 Answer = TypeVar("Answer")
@@ -202,7 +202,7 @@ class Connection(aiomqtt.Client):
         if self._address.uses_websockets:
             tcp = self._socket._socket
             forget_read_part(self._socket)
-            if is_midway(self._socket) and not self._blocked:
+            if not self._blocked:
                 ask_for_more(self._socket)
         if _QUICK_ACK is not None:
             # A broker with Nagle's algorithm holds its next packet until this one is

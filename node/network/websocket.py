@@ -17,12 +17,8 @@ def keep_half_sent_packets(websocket: Any) -> None:
     websocket.send = send_or_block
 
 
-def is_midway(websocket: Any) -> bool:
-    return bool(websocket._readbuffer)
-
-
 def ask_for_more(websocket: Any) -> None:
-    """Mosquitto 2.0 writes 4 KiB each time its loop turns, which left alone is ten times a second.
+    """Mosquitto 2.0 writes one packet, or 4 KiB, in a turn of its loop: idle, ten times a second.
 
     An unasked PONG turns it, and any server must ignore one. No frame may be half sent.
     """
