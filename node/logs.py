@@ -59,7 +59,7 @@ def audit_many(
         yield _audit_copies(summarise, sources, progress)
         return
     # A pipe can be read only once, and only by this process.
-    ready = [_read_now(s) if isinstance(s, Path) and s.is_fifo() else s for s in sources]
+    ready = [_read_now(s) if isinstance(s, Path) and _is(Path.is_fifo, s) else s for s in sources]
     by_table: dict[bytes, list[Source]] = {}
     for source, table in zip(ready, spread(_table_in, ready), strict=True):
         if isinstance(table, Unreadable):
@@ -74,10 +74,7 @@ def audit_many(
 
 def source_of(log: str, home: Home) -> Source:
     path = Path(log)
-    with suppress(OSError):  # an invite may be too long for a file's name
-        if path.exists():
-            return path
-    if set(log.partition("@")[0]) & set("./\\"):
+    if (log and _is(Path.exists, path)) or set(log.partition("@")[0]) & set("./\\"):
         return path
     with home.store() as store:
         try:
@@ -96,7 +93,7 @@ def sources_of(logs: Iterable[str], home: Home | None) -> tuple[list[Source], li
         except (WrongCall, StoreError) as error:
             unreadable.append(Unreadable(str(error)))
             continue
-        if not (isinstance(source, Path) and source.is_dir()):
+        if not (log and isinstance(source, Path) and _is(Path.is_dir, source)):
             sources.append(source)
         elif inside := sorted(filter(_is_log, source.rglob("*"))):
             sources += inside
@@ -137,9 +134,17 @@ def standings_of(home: Home) -> "list[Standing]":
     return standings(filter(None, map(played, each_stored_state(home))))
 
 
+def _is(test: Callable[[Path], bool], path: Path) -> bool:
+    """pathlib's tests raise for a name that is too long or a folder that is closed to us."""
+    with suppress(OSError):
+        return test(path)
+    return False
+
+
 def _is_log(path: Path) -> bool:
     # macOS leaves a "._" file beside each one that it copies to a stick or into a zip.
-    return path.suffix.lower() == ".stlog" and not path.name.startswith("._") and not path.is_dir()
+    named = path.suffix.lower() == ".stlog" and not path.name.startswith("._")
+    return named and not _is(Path.is_dir, path)
 
 
 def _read_now(pipe: Path) -> Source:

@@ -90,6 +90,7 @@ def test_unreadable_logs_are_named_and_hide_no_other(tmp_path):
     (tmp_path / "empty").mkdir()
     (tmp_path / "text.stlog").write_text("Ann: Corner the Greens 3\n")
     bad = [tmp_path / "empty", tmp_path / "text.stlog", tmp_path / "missing.stlog", "ZZZ"]
+    bad += ["", "long" * 100 + ".stlog"]
     done = run("audit", *bad, LOGS / "coloured-space.stlog", "--json")
     assert (done.returncode, len(objects(done))) == (2, 1)
     assert len(done.stderr.splitlines()) == len(bad)
