@@ -75,6 +75,10 @@ async def _in_thread(work: Callable[[], str]) -> str:
     loop = asyncio.get_running_loop()
     done: asyncio.Future[str | Exception] = loop.create_future()
 
+    def deliver(result: str | Exception) -> None:
+        if not done.cancelled():
+            done.set_result(result)
+
     def run() -> None:
         result: str | Exception
         try:
@@ -84,7 +88,7 @@ async def _in_thread(work: Callable[[], str]) -> str:
         except BaseException as error:  # another package's bot may even call sys.exit
             result = Failed(repr(error))
         with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(lambda: done.cancelled() or done.set_result(result))
+            loop.call_soon_threadsafe(deliver, result)
 
     threading.Thread(target=run, name="bot", daemon=True).start()
     result = await done

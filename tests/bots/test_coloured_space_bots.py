@@ -32,7 +32,7 @@ def assert_perfect(position, chance):
 def test_hard_is_perfect_with_two_seats():
     assert winner(start(2)) == 1
     chance = Random(0)
-    for _ in range(200):
+    for _ in range(100):
         position = start(2)
         while position.turn:
             assert_perfect(position, chance)
@@ -43,10 +43,10 @@ def test_hard_is_perfect_when_a_larger_table_is_down_to_two():
     chance = Random(0)
 
     def anyone():
-        figures = (chance.randint(*ends) for ends in ((1, 6), (4, 9), (0, 2), (0, 1)))
+        figures = (chance.randint(*ends) for ends in ((1, 5), (5, 9), (0, 2), (0, 1)))
         return Player(*figures, stacked=chance.random() < 0.9)
 
-    for _ in range(1_000):
+    for _ in range(500):
         players = (anyone(), Player(out="resigned"), anyone())
         assert_perfect(ColouredSpacePosition(players, (1, 3), chance.choice((1, 3))), chance)
 

@@ -2,7 +2,11 @@ from itertools import pairwise
 
 import pytest
 
-from node.games.territory_control.bots_balance import wilson
+from node.bots.appraisal import Appraisal
+from node.bots.review import Mistake, Review
+from node.cli import study
+from node.errors import WrongCall
+from node.games.territory_control.bots_balance import add_up, fixtures, self_play, wilson
 from tests.support.command import objects, run
 from tests.support.paths import LOGS
 
@@ -21,20 +25,23 @@ def test_a_solved_game_is_analysed_exactly_and_in_its_own_phrases():
     assert "Exact" in shown and "probably" not in shown and "?" not in shown
 
 
-def test_estimates_are_called_estimates():
-    done = run("analyse", LOGS / "coloured-space-five-seats.stlog", "--think", 0.001)
-    assert done.returncode == 0 and "estimates" in done.stdout
+def test_estimates_are_called_estimates(capsys):
+    study.analyse(str(LOGS / "territory-control.stlog"), think=0.002)
+    shown = capsys.readouterr().out
+    assert "estimates (~)" in shown and "to ~" in shown
 
 
-def test_a_resignation_is_not_blamed_on_a_move():
-    done = run("analyse", LOGS / "resigned-off-turn.stlog", "--think", 0.001)
-    assert "by resignation" in done.stdout and "lost the game at" not in done.stdout
+def test_whoever_resigns_a_won_game_has_no_move_to_blame():
+    won, lost = (Appraisal("", {seat: 1.0}, True) for seat in (1, 2))
+    slip = Mistake(1, 1, "this", "that", 1.0, 0.0, True)
+    assert Review([won, lost, lost], [slip]).losing_move(1) == slip
+    assert Review([won, lost, won], [slip]).losing_move(1) is None
 
 
 def test_balance_adds_up_and_a_seed_repeats_it():
-    asked = ("balance", "b", "-o", "hands=handless", "--json", *QUICK)
-    [found] = objects(run(*asked))
-    assert [found] == objects(run(*asked))
+    [found] = objects(run("balance", "b", "-o", "hands=handless", "--json", *QUICK))
+    again = add_up([self_play(*game) for game in fixtures(found["options"], 4, 1, 0.001)])
+    assert found["cards"] == [card._asdict() for card in again.cards]
     assert found["options"]["hands"] == "handless" and found["distinct"] == 4
     assert (
         found["starter"] + found["second"] + found["drawn"] == sum(found["endings"].values()) == 4
@@ -43,25 +50,27 @@ def test_balance_adds_up_and_a_seed_repeats_it():
     assert 0 < sum(card["plays"] for card in found["cards"]) <= 10
 
 
-def test_balance_reads_a_deck_file(tmp_path):
+def test_balance_reads_a_deck_file(tmp_path, capsys):
     deck = tmp_path / "mine.toml"
     cards = "".join(f'{card} = """\n.x.\n.o.\n...\n"""\n' for card in range(1, 6))
     deck.write_text(f'name = "[red]pins"\n[cards]\n{cards}')
-    shown = run("balance", deck, *QUICK).stdout
+    study.balance(str(deck), games=1, think=0.001)
+    shown = capsys.readouterr().out
     assert "[red]pins" in shown and "95% interval" in shown and "Endings: " in shown
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
+    ("command", "arguments", "cause"),
     [
-        (("analyse", LOGS / "lobby.stlog"), "never began"),
-        (("analyse", LOGS / "coloured-space.stlog", "--think", "nan"), "--think"),
-        (("balance", "z"), "no file z"),
+        (study.analyse, {"log": str(LOGS / "lobby.stlog")}, "never began"),
+        (study.analyse, {"log": "ann.stlog", "think": float("nan")}, "--think"),
+        (study.balance, {"deck": "z"}, "no file z"),
+        (study.balance, {"deck": "a", "options": ["deck=b"]}, "deck once"),
     ],
 )
-def test_a_wrong_call_gets_one_sentence(arguments, cause):
-    done = run(*arguments)
-    assert done.returncode == 2 and cause in done.stderr and done.stderr.count("\n") == 1
+def test_a_wrong_call_says_what_is_wrong(command, arguments, cause):
+    with pytest.raises(WrongCall, match=cause):
+        command(**arguments)
 
 
 def test_the_interval_is_wilsons():

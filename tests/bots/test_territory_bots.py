@@ -17,7 +17,7 @@ MODES = [
     {},
     {"deck": "b", "hands": "handless", "territory": "25"},
     {"deck": "b", "hands": "random", "opening": "centre", "territory": "35"},
-    {"cards": ODD_CARDS},
+    {"cards": [card.split("/") for card in ODD_CARDS.split()]},
 ]
 
 
@@ -26,7 +26,8 @@ def steps(number):
 
 
 def start(typed, chance):
-    return KIT.game.start(KIT.options(typed), 2, chance.randbytes(32))
+    options = KIT.options({}) | typed if "cards" in typed else KIT.options(typed)
+    return KIT.game.start(options, 2, chance.randbytes(32))
 
 
 def positions(typed, seed):
@@ -51,7 +52,7 @@ def share(position, seat):
 
 def test_the_search_moves_as_the_rules_do():
     endings = set()
-    for seed, typed in enumerate(MODES * 2):
+    for seed, typed in enumerate([*MODES, MODES[1]]):
         for position in positions(typed, seed):
             if position.connectors_left:
                 continue

@@ -60,6 +60,7 @@ def _sensible_moves(position: ColouredSpacePosition, chance: Random) -> list[str
 def _play_out(position: ColouredSpacePosition, chance: Random) -> int:
     """The winner, if all mend when in danger, finish off whom they can, and else attack anyone."""
     roll = chance.random
+    # Lists, for speed: boards, points, ones, twos and stacked as in Figures, and then the seat.
     table = [[*figures(position.players[seat - 1]), seat] for seat in position.seats_in]
     at = position.seats_in.index(position.turn or 0)
     while len(table) > 2:
@@ -81,5 +82,5 @@ def _play_out(position: ColouredSpacePosition, chance: Random) -> int:
                 target = table[at - 1 - int(roll() * (len(table) - 1))]
                 target[(target[1] < target[0]) == (roll() < _AIMS)] -= 1
         at = (at + 1) % len(table)
-    mover, waiter = ((*each[:4], bool(each[4])) for each in (table[at], table[1 - at]))
-    return table[at if mover_wins(mover, waiter) else 1 - at][5]  # type: ignore[arg-type]
+    mover, waiter = table[at], table[1 - at]
+    return (mover if mover_wins(tuple(mover[:5]), tuple(waiter[:5])) else waiter)[5]

@@ -16,7 +16,7 @@ from protocol.games.territory_control.position import TerritoryPosition
 
 # Self-play counts steps of search and not seconds, so that a seed gives the same games on any
 # machine under any load. An ordinary core takes about this many in a second.
-STEPS_A_SECOND = 10_000
+STEPS_A_SECOND = 12_000
 
 # Log-odds of noise on each player's first cards. Without it the games would be one game repeated.
 _OPENING_WHIM = 0.4

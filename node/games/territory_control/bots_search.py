@@ -18,7 +18,7 @@ from node.games.territory_control.bots_model import (
     plays_on,
     stacked,
 )
-from protocol.games.territory_control.board import beside
+from protocol.games.territory_control.board import EVERYWHERE, beside
 from protocol.games.territory_control.position import TerritoryPosition
 
 _WIDTH = 6  # moves followed from a board; the root gets three times as many
@@ -144,7 +144,7 @@ class _Search:
     def _shortlist(self, board: Board, plays: list[Play]) -> list[Play]:
         """The plays that are worth judging, the likeliest first."""
         mine, my_land, hand, theirs, their_land, _, turns = board
-        empty = ~(mine | theirs)
+        empty = EVERYWHERE ^ (mine | theirs)
         supply = self._territory_each - my_land.bit_count()
         if supply < hand.largest:
             for play in plays:
@@ -154,7 +154,7 @@ class _Search:
         if turns == 1:
             return [max(plays, key=lambda play: (play[0] & targets).bit_count())]
         their_squares = open_squares(theirs, mine, turns - 1)
-        # A square counts once for each of these that it is in. Laid end to end, they take one count.
+        # A square scores once for each of these that it is in; end to end, one count does all.
         prizes = stacked(
             targets,
             their_land,
