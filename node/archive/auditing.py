@@ -71,7 +71,7 @@ def _tallied(describe: Callable[[Audit], T], audit: Audit) -> tuple[T, Tally]:
 
 
 def _as_json(audit: Audit) -> str:
-    return json.dumps(state_json(audit.state) | {"logs": audit.sources})
+    return json.dumps(state_json(audit.state))
 
 
 def _as_text(audit: Audit) -> str:

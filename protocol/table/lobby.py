@@ -67,6 +67,7 @@ class Lobby:
         seated = self._seated(faults)
         secrets = self._secrets(seated, faults)
         joins = sorted(self.joins, key=lambda join: (join.body.seq, join.id))
+        by_time = sorted(joins, key=lambda join: join.body.at)  # for lists that people read
         players = tuple(join.body.author for join in seated)
         unrevealed = tuple(player for player in players if player not in secrets)
         draw = None
@@ -75,8 +76,8 @@ class Lobby:
         return Seating(
             # Later entries win: a seat's own join, else the lowest.
             names={join.body.author: join.body.name for join in [*reversed(joins), *seated]},
-            applicants=tuple(dict.fromkeys(j.body.author for j in joins if j.body.commit)),
-            score_takers=tuple(dict.fromkeys(j.body.author for j in joins if not j.body.commit)),
+            applicants=tuple(dict.fromkeys(j.body.author for j in by_time if j.body.commit)),
+            score_takers=tuple(dict.fromkeys(j.body.author for j in by_time if not j.body.commit)),
             players=players,
             unrevealed=unrevealed,
             draw=draw,

@@ -1,0 +1,53 @@
+"""Players who are never online together."""
+
+import subprocess
+
+from tests.support.brokers import needs_mosquitto
+from tests.support.command import objects
+
+pytestmark = needs_mosquitto
+
+
+def retained_at(broker):
+    listing = ["mosquitto_sub", "-t", "scoretaker/#", "--retained-only", "-W", "1", "-F", "%t"]
+    done = subprocess.run([*listing, "-p", str(broker.port)], capture_output=True, text=True)
+    return done.stdout.split()
+
+
+def test_a_game_by_post_is_joined_drawn_and_finished(night, mosquitto):
+    def call(name, *arguments, lines="", code=0):
+        done = night.run(name, *arguments, "--name", name, "--json", input=lines)
+        assert done.returncode == code, done.stderr
+        return {message["type"]: message for message in objects(done)} | {"stderr": done.stderr}
+
+    invite = call("Ann", "host", "csg", "--seats", 2, "--broker", mosquitto.address)["invite"]
+    table = invite["invite"][:5]
+    assert call("Bo", "join", invite["invite"])["state"]["joined"] == ["Ann", "Bo"]
+    assert call("Ann", "resume")["state"]["phase"] == "draw"
+    first, second = call("Bo", "resume")["state"]["seats"]
+
+    assert "turn" in call(second, "move", table, "stack", code=1)["stderr"]
+    moved = call(first, "move", table, "I've stacked my boards.")
+    assert (moved["state"]["step"], moved["delivery"]["delivery"]) == (1, "at-broker")
+
+    mosquitto.restart()
+    assert retained_at(mosquitto) == []
+    call(first, "resume")
+    assert call(second, "move", table, "stack")["state"]["step"] == 2
+
+    assert call(first, "resume", lines="/resign\n")["state"]["result"]["standing"] == "proven"
+    assert retained_at(mosquitto)
+    result = call(second, "resume")["state"]["result"]
+    assert result == {"winners": [second], "reason": "resigned", "standing": "agreed"}
+    assert retained_at(mosquitto) == []
+
+
+def test_a_move_is_delivered_at_once_to_a_seat_that_is_online(night, mosquitto):
+    nodes = night.table("csg", "--broker", mosquitto.address)
+    first = nodes[0].state["seats"][0]
+    leaver, stayer = nodes if first == "Ann" else nodes[::-1]
+    leaver.type("/quit")
+    leaver.finish()
+    done = night.run(first, "move", stayer.state["table"][:8], "stack")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Your move is delivered.")
+    assert stayer.state["step"] == 1
