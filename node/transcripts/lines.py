@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from node.games.typed import folded
@@ -23,7 +24,8 @@ _SEPARATOR = re.compile(r"[:：>\t]|\s[-–—]+\s")
 _AFTER_NAME = re.compile(r"(?:['’]s (?:name|turn|move|go)| says| said| plays)$", re.I)
 _SEAT = re.compile(r"(?:@|p|player|seat) ?([0-9]{1,2})")
 _HEADING = re.compile(
-    r"(?:for )?example|e\.g\.|note|n\.?b\.?|hint|tip|title|game|rules?|remember|comment|subject"
+    r"(?:(?:for )?example|e\.g\.|note|n\.?b\.?|hint|tip|title|game|rules?|remember|comment|subject)"
+    r"(?: [0-9]+)?"
 )
 _LEAVING = {
     "resigned": r"(?:i )?resigns?|(?:i have |i've |has )?resigned",
@@ -67,12 +69,15 @@ def sayings(line: str, seats: Sequence[str | None]) -> Iterator[Saying]:
     text = without_margin(line)
     for whole in dict.fromkeys((line, text)):  # a name may itself look like a margin
         for label, words in reversed(_splits(whole)):
-            if name := next((n for n in (label, _bare(label)) if folded(n) in known), None):
-                yield Saying(name, words)
+            spellings = (label, _bare(label), label.partition(" (")[0])
+            if name := next((n for n in spellings if folded(n) in known), None):
+                yield from (Saying(name, w) for w in dict.fromkeys((words, without_margin(words))))
     yield Saying(None, text)
     for label, words in _splits(text):
         name = _bare(label)
-        if 0 < len(name) <= _LONGEST_NAME and not _HEADING.fullmatch(folded(name)):
+        if folded(name) in known or _HEADING.fullmatch(folded(name)):
+            continue
+        if 0 < len(name) <= _LONGEST_NAME:
             yield Saying(name, words)
     for gap in re.finditer(r"[\s,;.]+", text[: _LONGEST_NAME + 2]):  # the colon was left out
         if folded(text[: gap.start()]) in known:
@@ -89,7 +94,7 @@ def reason_for_leaving(words: str) -> str | None:
 def _splits(text: str) -> list[tuple[str, str]]:
     return [
         (text[: found.start()].strip(), text[found.end() :].strip(" \t*_"))
-        for found in _SEPARATOR.finditer(text[: _LONGEST_NAME + 20])
+        for found in islice(_SEPARATOR.finditer(text[: _LONGEST_NAME + 20]), 4)
     ]
 
 

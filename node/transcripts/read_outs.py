@@ -11,6 +11,7 @@ from node.transcripts.lines import without_margin
 from node.transcripts.score import Score
 from protocol.games.contract import IllegalMove, MalformedMove
 
+_LONGEST_READ_OUT = 2000  # characters: room for 16 players on one line
 _NUMBER = r"(?<![\w/-])(?P<value>-?[0-9]{1,9})(?: ?(?:/|⁄|out of|of) ?(?P<out_of>[0-9]{1,9}))?"
 _FILLER = re.compile(r"\b(?:and|has|have|i|is|at|on|with|now|so|left|out|the|scores?|are)\b|[\W_]")
 _SPELLINGS = {
@@ -32,6 +33,7 @@ class ReadOuts:
     def __init__(self, kit: AnyKit) -> None:
         self._kit = kit
         self._owner: int | None = None
+        self._strangers: list[str] = []  # names with no move yet, in the order of the read-out
         self._heard: set[str] = set()  # the units read out for the owner so far
 
     def named(self, seat: int) -> None:
@@ -39,31 +41,31 @@ class ReadOuts:
 
     def check(self, line: str, score: Score) -> int:
         """How many figures the line holds. Raises a MoveError at a wrong one."""
-        units = [figure.unit for figure in self._kit.figures(score.position, 1)]
+        units = tuple(figure.unit for figure in self._kit.figures(score.position, 1))
+        if not units or len(line) > _LONGEST_READ_OUT:
+            return 0
         text = folded(line)
-        claims = _claims(text, units) if units and any(map(str.isdigit, text)) else []
+        claims = _claims(text, units) if any(map(str.isdigit, text)) else []
         if len(claims) == 1 and claims[0].figure.out_of is None:
             claims = []  # "3 boards left!" is talk, and may be about anyone
         checked, at = 0, 0
         for claim in claims:
             lead, at = text[at : claim.start], claim.end
             stranger, between = self._follow(lead, score)
+            _refuse_slip(between, units)
             is_sentence = ":" not in text and len(_FILLER.sub(" ", text[claims[-1].end :]).split())
             if _FILLER.sub("", between) or is_sentence > 2:
                 continue  # prose that mentions a figure
             self._check(claim.figure, stranger, score)
             checked += 1
-        rest = self._follow(text[at:], score)[1]
-        slip = re.fullmatch(r"\W*[0-9]+ ?/ ?[0-9]+ ?([a-z']+)\W*", rest)
-        if slip and is_like(slip[1], units, 0.7):
-            raise MalformedMove(f"{quoted(rest.strip(' ,'))} is nearly a read-out: mend its word")
+        _refuse_slip(self._follow(text[at:], score)[1], units)
         return checked
 
     def _follow(self, text: str, score: Score) -> tuple[str | None, str]:
         """Note who is named. Gives a last label that is no player's, and what follows it."""
         *labels, rest = text.split(":")
         stranger = None
-        for count in range(1, len(labels) + 1):
+        for count in range(max(1, len(labels) - 3), len(labels) + 1):
             seat = _seat_ending(":".join(labels[:count])[-80:], score)
             stranger = None if seat else labels[count - 1].strip(" ,.;")
             if seat:
@@ -79,7 +81,10 @@ class ReadOuts:
     def _check(self, said: Figure, stranger: str | None, score: Score) -> None:
         seat = self._owner
         if stranger and None in score.seats:  # perhaps a player who has yet to move
-            seat = score.seats.index(None) + 1
+            self._strangers += [stranger] * (stranger not in self._strangers)
+            free = [index + 1 for index, name in enumerate(score.seats) if name is None]
+            seat = free[self._strangers.index(stranger) % len(free)]
+            self.named(seat)
         elif stranger and (seat is None or said.unit in self._heard):
             raise IllegalMove(f"no player is called {quoted(stranger)}: check whose score this is")
         if seat is None:
@@ -93,6 +98,13 @@ class ReadOuts:
                 "check the read-out, and the moves before it"
             )
         self._heard.add(said.unit)
+
+
+def _refuse_slip(text: str, units: tuple[str, ...]) -> None:
+    """As in "9/10 bords" or "1O/10 boards"."""
+    slip = re.match(r"[ ,;]*(\w{0,3} ?/ ?[0-9][0-9o]* ?([a-z']+)) ?(?:[,;.]|$)", text)
+    if slip and is_like(slip[2], units, 0.7):
+        raise MalformedMove(f"{quoted(slip[1])} is nearly a read-out: mend its spelling")
 
 
 def _claims(text: str, units: Sequence[str]) -> list[Claim]:
@@ -119,13 +131,15 @@ def _claims(text: str, units: Sequence[str]) -> list[Claim]:
 
 def _seat_ending(text: str, score: Score) -> int | None:
     """The player whose name ends this text, as "Ann" or "Ann's name"."""
-    for ending in (text.rstrip(), re.sub(r"(?:'s?)? (?:name|score)$", "", text.rstrip(" *"))):
+    for ending in (text.rstrip(), re.sub(r"\**(?:(?:'s?)? (?:name|score))?[ *]*$", "", text)):
         for seat, name in sorted(enumerate(score.names, 1), key=lambda named: -len(named[1])):
             before = ending.removesuffix(folded(name))
             if before != ending and not before[-1:].isalnum():
                 return seat
+    if ending != text.rstrip():  # as in "2's name"
+        ending = re.sub(r"(?<![\w ])(?=[0-9]+$)| (?=[0-9]+$)", " seat ", ending)
     numbered = re.search(r"(?:^|\W)(?:@|p|player |seat )([0-9]{1,2})$", ending)
-    known = numbered and None not in score.seats and 1 <= int(numbered[1]) <= len(score.seats)
+    known = numbered and 1 <= int(numbered[1]) <= len(score.seats)
     return int(numbered[1]) if numbered and known else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from node.errors import FaultyInput
+from node.errors import FaultyInput, WrongCall
 from node.games.kit import AnyKit
 from node.text import tame
 from node.transcripts.score import Score
@@ -12,10 +12,13 @@ from node.transcripts.setup import Setup, setup_in
 from protocol.games.contract import MoveError
 
 MOST_BYTES = 1024 * 1024
+MOST_LINES = 20_000  # comments and empty lines aside; the longest game needs under half
 
 
 def scorer_for(lines: Sequence[str], kit: AnyKit, flags: Setup) -> Scorer:
     """A scorer at the first position, which knows who is going to play. Raises WrongCall."""
+    if sum(line.lstrip()[:1] not in "#" for line in lines) > MOST_LINES:
+        raise WrongCall(f"A transcript may have {MOST_LINES:,} lines; check that this is one.")
     setup = flags.over(setup_in(lines, kit))
     scorer = Scorer(kit, setup)
     if not setup.players:

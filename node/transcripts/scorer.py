@@ -1,9 +1,10 @@
 """The score taker: hears a game line by line, and keeps its score."""
 
+import re
 from typing import Literal
 
 from node.games.kit import AnyKit
-from node.games.likeness import is_like
+from node.games.likeness import is_like, resembles_any
 from node.games.typed import folded, quoted
 from node.text import listed
 from node.transcripts.lines import (
@@ -21,7 +22,10 @@ from protocol.games.contract import IllegalMove, MalformedMove, MoveError
 
 Heard = Literal["nothing", "talk", "read-out", "act", "undo"]
 
-_NO_PART_OF_A_NAME = {"is", "was", "say", "says", "said", "to", "you", "this", "example", "move"}
+_NO_PART_OF_A_NAME = re.compile(
+    r"is|was|are|say|says|said|to|you|this|that|example|moves?|with|by|like|follows|then|were"
+    r"|have|could|should|would"
+)
 
 
 class Scorer:
@@ -82,10 +86,24 @@ class Scorer:
                     continue
             return saying
         for saying in malformed:
-            is_title = saying.speaker is None and not score.step and _is_title(saying.words)
-            if not is_title and self.kit.resembles_move(saying.words, position, names):
+            if self.kit.resembles_move(saying.words, position, names) and not self._is_title(
+                saying
+            ):
                 return saying
         return None
+
+    def _is_title(self, saying: Saying) -> bool:
+        """Before the first move, "Snizzle and Whip night" is a title, and "stak" is a slip."""
+        score = self.score
+        if (
+            saying.speaker
+            or score.step
+            or re.search(r"(?<![0-9])[0-9]{1,2}(?![0-9])", saying.words)
+        ):
+            return False
+        legal = score.position.legal()
+        phrases = [self.kit.phrase(move, score.position, score.names) for move in legal]
+        return not resembles_any(saying.words, [*legal, *phrases])
 
     def _is_talk_after_the_end(self, words: str) -> bool:
         last = self.score.before or self.score
@@ -99,12 +117,12 @@ class Scorer:
 
     def _is_narration(self, saying: Saying) -> bool:
         """As in "What she should have said: ...", where the label is nobody's name."""
-        label, score = folded(saying.speaker or ""), self.score
-        words = label.split()
-        if len(words) < 3 or ":" in label or is_like(label, [folded(n) for n in score.names]):
+        words = folded(saying.speaker or "").split()
+        if len(words) < 3 or not any(map(_NO_PART_OF_A_NAME.fullmatch, words)):
             return False
-        seat_is_free = None in score.seats or self._may_grow()
-        return not seat_is_free or not _NO_PART_OF_A_NAME.isdisjoint(words)
+        if ":" in str(saying.speaker):  # one player reports another's move
+            return False
+        return not is_like(" ".join(words), tuple(map(folded, self.score.names)))
 
     def _after(self, saying: Saying) -> Score:
         newcomer = saying.speaker is None or not self._seat_of(saying.speaker, self.score)
@@ -154,9 +172,3 @@ class Scorer:
 
     def _start(self, seats: tuple[str | None, ...]) -> Score:
         return Score(self.kit.game.start(self.options, len(seats), self.draw), seats)
-
-
-def _is_title(words: str) -> bool:
-    """Before the first move, "Snizzle and Whip night" is a title, and "I staked" is a slip."""
-    first, *rest = folded(words).split() or [""]
-    return len(rest) > 2 and not first.startswith(("i", "sta")) and not any(map(str.isdigit, words))

@@ -14,6 +14,7 @@ SAVED = {
     "crlf": TEXT.replace("\n", "\r\n").encode(),
     "cr": TEXT.replace("\n", "\r").encode(),
     **{code: TEXT.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
+    "pasted with its fence": f"```toml\n{TEXT}```".encode(),
     "capitals": TEXT.upper().encode(),
     "spaces": TEXT.replace("\n", " \t\n\u00a0 ").replace("x", " x ").encode(),
     "word processor": TEXT.replace('"', "”").replace("...", "…").encode("cp1252"),

@@ -71,7 +71,8 @@ def test_any_encoding_and_line_ends(encoding, end):
     ["ann :  CTG 3", "ctg 3", "5. Ann: ctg 3", "5) ctg 3", "5 ctg 3", "5: ctg 3", "- Ann: ctg 3",
      "5\tAnn\tctg 3", "**Ann:** ctg 3", "**Ann**: ctg 3", "[20:15] Ann: ctg 3", "<Ann> ctg 3",
      "25/12/26, 20:15 - Ann: ctg 3", "Ann - ctg 3", "Ann：ctg 3", "Ann ctg 3", "Turn 5: ctg 3",
-     "Ann says: “Corner the Greens 3.”", "Ann: ctg 3  # at last", "Ann: take @2", "@1: ctg 3"],
+     "Ann says: “Corner the Greens 3.”", "Ann: ctg 3  # at last", "Ann: take @2", "@1: ctg 3",
+     "Ann (score taker): ctg 3", "Ann: 5. ctg 3"],
 )  # fmt: skip
 def test_ways_to_write_a_move(line):
     assert score(BEGUN + line).position.sheet() == "10/1/2/1 8/0/2/1"
@@ -86,7 +87,9 @@ def test_ways_to_write_a_move(line):
      "Ann: OK, Corner the Greens 3", "Ann: Corner the Greens 3, and I hope that it really hurts",
      "Ann: ctg 3 on Zed", "Ann: take 2", "Ann: snizle @2", "Ann: s and w", "Ann: CornertheGreens 3",
      "Ann: Corner the Greens 3?", "Anne: ctg 3", "Bo: ctg 3", "Ann: boards 1", "Bo: Ann: ctg 3",
-     "Ann: ctg 3 Bo: s&w", "Ann: 9/10 bords", "Bo: is out of time", "Ann Corner the Grens 3"],
+     "Ann: ctg 3 Bo: s&w", "Ann: 9/10 bords", "Bo: is out of time", "Ann Corner the Grens 3",
+     "Ann: the Greens 3", "Ann: points one", "Ann: s+w", "Ann: take Bo", "Ann: 1O/10 boards",
+     "Ann: 9/10 bords, 1/10 points", "Mary Jane Watson: ctg 3"],
 )  # fmt: skip
 def test_what_was_meant_as_a_move_is_never_skipped(line):
     stops(BEGUN + line, 5)
@@ -101,14 +104,15 @@ def test_what_was_meant_as_a_move_is_never_skipped(line):
      "What she should have said: ctg 3", "Bo: Snizzle and Whip again?", "# Ann: ctg 3", "Bo: stuck",
      "Everyone starts with 10/10 boards.", "Ann: you'll be on 3/10 boards soon", "Bo: 3 boards!",
      "10/10 boards is what everybody starts with.", "Cy: Good luck!", "Bo: points, points, points",
-     "Bo: Have you stacked your boards?", "Ann: I might resign", "That is one token gone. (1/2)"],
+     "Bo: Have you stacked your boards?", "Ann: I might resign", "That is one token gone. (1/2)",
+     "Corner the Greens 3, however, takes a board.", "Bo: I'll Corner the Greens next time"],
 )  # fmt: skip
 def test_prose_and_talk_are_skipped(line):
     assert score(BEGUN + line).step == 4
 
 
 def test_a_title_or_an_introduction_may_mention_a_move():
-    head = "Snizzle and Whip night\nThe first thing to say is: I've stacked my boards.\n"
+    head = "Corner the Greens\nGame 2: Snizzle and Whip night\nThe first thing to say is: stack\n"
     assert score(head + BEGUN).seats == ("Ann", "Bo")
 
 
@@ -117,6 +121,7 @@ def test_a_title_or_an_introduction_may_mention_a_move():
     ["Bo: {}/10 boards", "Bo's name:\n\n{} / 10 Boards", "Cy: Bo: {}/10 boards", "{}/10 boards",
      "Ann: 10/10 boards, 1/10 points; Bo: {}/10 boards", "Ann: Bo has {}/10 boards",
      "Bo: Boards: {}/10, Points: 0/10", "Bo: {} boards, 0 points", "Bo:\n- {}/10 boards",
+     "Bo:\nPoints: 0/10\nBoards: {}/10", "Ann:\nPoints 1/10\nBo: {}/10 boards",
      "After round 2 - Bo: {} out of 10 boards (ouch)", "Ann: 1/10 points\nBo - {}/10 boards"],
 )  # fmt: skip
 def test_a_read_out_belongs_to_the_player_named_last(read_out):
@@ -126,6 +131,12 @@ def test_a_read_out_belongs_to_the_player_named_last(read_out):
 
 def test_a_read_out_for_nobody_at_the_table_stops():
     stops(BEGUN + "Bo: 9/10 boards\nZed: 9/10 boards", 6, 'no player is called "zed"')
+
+
+def test_after_bare_moves_a_read_out_takes_the_seats_in_order():
+    moves = "stack\nstack\nctg 3\nAnn: 10/10 boards\n"
+    assert score(moves + "Bo: 9/10 boards").step == 3
+    stops(moves + "Bo: 10/10 boards", 5)
 
 
 def test_seats_go_by_first_moves():
@@ -163,7 +174,8 @@ def test_near_misses_in_territory_control(line):
 
 
 def test_prose_in_territory_control():
-    prose = "Ann: d4 looks good\n3 d1 right was a mistake\n2 players, 10 turns\nBo: 3 to go\n"
+    prose = "Board: 8x8\nAnn: d4 looks good\n3 d1 right was a mistake\n2 players, 10 turns\n"
+    prose += "Bo: 3 to go\n"
     assert score(prose + "1. 3 d1\n2 3 d8 d\nAnn: 5 turns left?", "tc").step == 2
 
 
@@ -171,7 +183,8 @@ def test_prose_in_territory_control():
     ("text", "words"),
     [("#: game coloured-space", "score it as that game"), ("#: option hands=random", "--draw"),
      ("#: draw 12", "64 hex digits"), ("#: player A\n" * 3, "more players"),
-     ("{\\rtf1", "not plain text"), (" " * (MOST_BYTES + 1), "1,024 KiB")],
+     ("{\\rtf1", "not plain text"), (" " * (MOST_BYTES + 1), "1,024 KiB"),
+     ("a\n" * 20_001, "20,000 lines")],
     ids=lambda value: value[:12],
 )  # fmt: skip
 def test_a_file_that_cannot_be_scored(text, words):

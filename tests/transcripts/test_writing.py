@@ -31,9 +31,11 @@ def test_a_logs_transcript_scores_as_the_log_does(log):
         assert last.outcome == (state.result and state.result[:2])
 
 
-AWKWARD = ["Dr: Who", "Dr", "Sam#1a2b3c4d", "sam#99887766", "@1", "@2", "P1", "1.", "2", " ", "Ann ",
-           "Ann", "Ａnn", "/undo", "// x", "Note", '"Q"', "“Q”", "stack", "Ann: stack", "a\u2028b",
-           "\ufeff", "9/10 boards", "Ann says", "- Ann", "\u202eAnn", "Player 2", "A #1a2b3c4d"]  # fmt: skip
+AWKWARD = [
+    "Dr: Who", "Dr", "Sam#1a2b3c4d", "sam#99887766", "@1", "@2", "P1", "1.", "2", " ", "Ann ",
+    "Ann", "Ａnn", "/undo", "// x", "Note", '"Q"', "“Q”", "stack", "Ann: stack", "a\u2028b",
+    "\ufeff", "9/10 boards", "Ann says", "- Ann", "\u202eAnn", "Player 2", "A #1a2b3c4d",
+]  # fmt: skip
 
 
 @settings(max_examples=60)

@@ -94,7 +94,7 @@ def pattern_from(card: str, drawn: object) -> Pattern:
 def _toml(lines: Sequence[str]) -> dict[str, Any]:
     import tomllib
 
-    text = "\n".join(re.sub(r"\s", " ", line).strip() for line in lines)
+    text = "\n".join(re.sub(r"\s", " ", line).strip() for line in lines if line[:3] != "```")
     try:
         try:
             return tomllib.loads(text)

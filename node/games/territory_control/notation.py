@@ -18,7 +18,8 @@ _CONNECT = re.compile(rf"(?P<verb>connect(?:or)? ?)?{_SQUARE}")
 _TURN = "(?:up|right|down|left|[urdl])"
 # Two of a move's three parts, in any order and however mistyped, or a square on its own.
 _NEARLY = re.compile(
-    rf"(?:(?:play )?(?:card ?)?(?:[0-9]+[a-z]?|one|two|three|four|five)[ :@/-]*(?:on |at |to )?"
+    rf"(?!8x8)(?:(?:play )?(?:card ?)?(?:[0-9]{{1,2}}[a-z]?|one|two|three|four|five)"
+    r"[ :@/-]*(?:on |at |to )?"
     rf"(?:[a-z][0-9]+[a-z]*|[a-h] [1-8]|[1-8][a-h]|(?:\w{{1,3}} )?{_TURN}$)"
     rf"|(?:\w|{_TURN}) [a-h][1-8](?= {_TURN}$| [1-5]$)|{_TURN} [1-5] [a-h][1-8]"
     rf"|[a-h][1-8](?: [1-5][ab]?| {_TURN}|$)|connect(?:or)? [a-z][0-9]+)(?: {_TURN})?\b"
@@ -52,7 +53,7 @@ def resembles_move(text: str) -> bool:
         return is_afterthought(words[found.end() :].split(), text)
     first, *rest = words.split() or [""]
     near_square = len(rest) <= 2 and all(len(word) <= 3 for word in rest)
-    return near_square and is_like(first, ["connect"]) and (bool(rest) or first == "connect")
+    return near_square and is_like(first, ("connect",)) and (bool(rest) or first == "connect")
 
 
 def _card_move(found: re.Match[str], position: TerritoryPosition) -> str:
