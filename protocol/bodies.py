@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-import msgpack
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from protocol import limits
+from protocol.packing import unpack
 
 Id = Annotated[bytes, Field(min_length=32, max_length=32)]
 Key = Id
@@ -106,12 +106,10 @@ def decode_body(raw: bytes) -> Body:
     if len(raw) > limits.BODY_BYTES:
         raise Malformed(f"a body of {len(raw):,} bytes is past the limit of {limits.BODY_BYTES:,}")
     try:
-        fields = msgpack.unpackb(
-            raw, object_pairs_hook=_strict_map, ext_hook=_opaque, strict_map_key=False
-        )
+        fields = unpack(raw, _strict_map)
     except Malformed:
         raise
-    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+    except ValueError:
         raise Malformed("a body is not one msgpack value") from None
     if type(fields) is not dict:
         raise Malformed("a body is not a map")
@@ -131,11 +129,6 @@ def _strict_map(pairs: list[tuple[Any, Any]]) -> dict[str, Any]:
     if not _TEXT.issuperset(map(type, fields)):
         raise Malformed("a map has a key that is not a string")
     return fields
-
-
-def _opaque(code: int, data: bytes) -> tuple[int, bytes]:
-    """Any extension may stand under an unknown key; msgpack's own hook refuses negative codes."""
-    return code, data
 
 
 _TEXT = frozenset({str})

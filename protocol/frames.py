@@ -10,6 +10,7 @@ from nacl.exceptions import CryptoError
 
 from protocol import limits
 from protocol.events import AnyEvent
+from protocol.packing import unpack
 
 NONCE_BYTES = 24
 _TAG_BYTES = 16
@@ -30,10 +31,15 @@ def unseal(key: bytes, payload: bytes) -> Frame | None:
         return None
     try:
         plain = decrypt(payload[NONCE_BYTES:], None, payload[:NONCE_BYTES], key)
-        frame = msgpack.unpackb(plain, use_list=False, strict_map_key=False)
-    except (CryptoError, ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        frame = unpack(plain, _named_entries, use_list=False)
+    except (CryptoError, ValueError):
         return None
     return frame if isinstance(frame, dict) else None
+
+
+def _named_entries(pairs: list[tuple[Any, Any]]) -> Frame:
+    """Other keys mean nothing here, and arrays chosen to hash alike would take seconds."""
+    return {key: value for key, value in pairs if type(key) is str}
 
 
 def events_frames(events: Iterable[AnyEvent]) -> Iterator[Frame]:
