@@ -11,7 +11,8 @@ _LOOK_ALIKES = str.maketrans("OIL", "011")
 _SECRET_CHARACTERS = 18
 _CODE_CHARACTERS = 20
 _LONGEST_INVITE = 2000
-_WRAPPING = " \t\r\n\"'`‘’‚“”„«»‹›<>()*_.,;!"
+_WRAPPING = " \t\"'`‘’‚“”„«»‹›「」<>()*_~|.,;!?"
+_LINE_BREAK = re.compile(r"\s*[\r\n][\s>]*")  # with the marks of a quoted reply
 
 
 class BadInvite(ValueError):
@@ -80,11 +81,14 @@ class Invite:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read an invite, also after a chat program has quoted it or changed its dashes."""
+        """Read an invite, also after a chat program has quoted, wrapped or re-dashed it."""
         if len(text) > _LONGEST_INVITE:
             raise BadInvite("That is too long to be an invite; copy it again from the host.")
         visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-        code, *brokers = (part.strip(_WRAPPING) for part in visible.split("@"))
+        line = _LINE_BREAK.sub("", unicodedata.normalize("NFKC", visible)).strip(_WRAPPING)
+        if line.startswith("["):  # only as a pair, since an IPv6 address may end in a bracket
+            line = line[1:].removesuffix("]")
+        code, *brokers = (part.strip(_WRAPPING) for part in line.split("@"))
         dashed = ("".join("-" if _is_dash(c) else c for c in broker) for broker in brokers)
         return cls(Code.parse(code), tuple(broker for broker in dashed if broker))
 
