@@ -1,0 +1,205 @@
+"""From a set of events to a state, by listing every line and picking one."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from tests.second.game import Position, first_position
+from tests.second.wire import commitment, read_event, sha
+
+
+class Link(NamedTuple):
+    """A position on a line, and the way that led to it."""
+
+    way: int
+    head: bytes
+    position: Position
+    by_forked_move: bool = False
+
+
+class Fold:
+    """`values` are a log's events: the first `open` among them is the table's."""
+
+    def __init__(self, values):
+        read = [read_event(value) for value in values]
+        self.faults = {(fault, None) for fault in read if type(fault) is str}
+        events = {event["id"]: event for event in read if type(event) is dict}
+        self.open = next(event for event in events.values() if event["kind"] == "open")
+        self.table = self.open["id"]
+        self.held = [e for e in events.values() if e is self.open or e["table"] == self.table]
+        if len(self.held) < len(events):
+            self.faults.add(("foreign", None))
+        self.start, self.joins, self.order, self.line, self.void = None, [], [], [], False
+        self._feeds()
+        self._lobby()
+        self._draw()
+        if self.order:
+            self._play()
+
+    def of(self, kind, author=None):
+        return [e for e in self._kinds[kind] if author in (None, e["author"])]
+
+    def _feeds(self):
+        self.reached = {}
+        self._kinds = defaultdict(list)
+        for event in sorted(self.held, key=lambda event: (event["seq"], event["id"])):
+            before = self.reached.get(event["prev"])
+            if (event["seq"] == 0 and event["prev"] is None) or (
+                before and before["author"] == event["author"] and before["seq"] == event["seq"] - 1
+            ):
+                self.reached[event["id"]] = event
+                self._kinds[event["kind"]].append(event)
+            else:
+                self.faults.add(("gap", event["author"]))
+        places = Counter((event["author"], event["seq"]) for event in self.reached.values())
+        self.forked = {author for (author, _), count in places.items() if count > 1}
+        self.quit = self.forked | {event["author"] for event in self.of("resign")}
+        self.faults |= {("fork", author) for author in self.forked}
+
+    def _lobby(self):
+        host = self.open["author"]
+        self.faults |= {("bad-start", e["author"]) for e in self.of("start") if e["author"] != host}
+        starts = self.of("start", host)
+        if len(starts) > 1:
+            self.void = True
+            self.faults.add(("bad-start", host))
+        elif starts and all(named in self.reached for named in starts[0]["players"]):
+            joins = [self.reached[named] for named in starts[0]["players"]]
+            least, most = self.open["seats"]
+            if (
+                least <= len(joins) <= most
+                and all(join["kind"] == "join" and join["commit"] for join in joins)
+                and len({join["author"] for join in joins}) == len(joins)
+            ):
+                self.start, self.joins = starts[0], joins
+            else:
+                self.faults.add(("bad-start", host))
+
+    def _draw(self):
+        secrets = {}
+        for join in self.joins:
+            author = join["author"]
+            for reveal in self.of("reveal", author):
+                if commitment(self.table, author, reveal["secret"]) == join["commit"]:
+                    secrets[author] = reveal["secret"]
+                else:
+                    self.faults.add(("bad-reveal", author))
+        if self.start and len(secrets) == len(self.joins):
+            self.draw = sha(self.start["id"] + b"".join(secrets.values()))
+            self.order = sorted(secrets, key=lambda author: sha(self.draw + b"seat" + author))
+
+    def _ways(self, head, position):
+        if position.turn is None:
+            return
+        mover = self.order[position.turn - 1]
+        others = [self.order[seat - 1] for seat in position.others()]
+        moves = [e for e in self.of("move", mover) if e["after"] == head]
+        moves = [e for e in moves if e["move"] in position.legal()]
+        if mover not in self.forked:
+            resigns = self.of("resign", mover)
+            moves = [e for e in moves[:1] if all(e["seq"] < resign["seq"] for resign in resigns)]
+        for move in moves:
+            yield Link(1, move["id"], position.play(move["move"]), mover in self.forked)
+        out = sha(head + b"out" + mover)
+        if mover in self.quit:
+            yield Link(2, out, position.without_mover(self._why_quit([mover])))
+        if all(other in self.quit for other in others):
+            yield Link(
+                3, head, Position(position.players, None, position.turn, self._why_quit(others))
+            )
+        claimed = {e["author"] for e in self.of("claim") if e["after"] == head} & set(others)
+        votes = [other for other in others if other in claimed or other in self.quit]
+        if claimed and len(votes) > len(others) / 2 and (len(others) > 1 or self.open["clock"]):
+            yield Link(4, out, position.without_mover("time"))
+
+    def _why_quit(self, authors):
+        return "fork" if self.forked & set(authors) else "resigned"
+
+    def lines(self):
+        unfinished = [[Link(0, self.draw, first_position(len(self.order)))]]
+        while unfinished:
+            line = unfinished.pop()
+            ways = list(self._ways(line[-1].head, line[-1].position))
+            unfinished += [[*line, way] for way in ways]
+            moves = [link for link in line if link.way == 1]
+            if not ways and (not moves or not moves[-1].by_forked_move or self._agreed(line)):
+                yield line
+
+    def _signers(self, line):
+        _, head, position, _ = line[-1]
+        true = [e for e in self.of("sheet") if (e["after"], e["sheet"]) == (head, position.sheet())]
+        return {e["author"] for e in true} if position.turn is None else set()
+
+    def _agreed(self, line):
+        return self._signers(line) >= set(self.order)
+
+    def _play(self):
+        def rank(line):
+            moves = sum(link.way == 1 for link in line)
+            return not self._agreed(line), -moves, [(link.way, link.head) for link in line]
+
+        self.line = min(self.lines(), key=rank)
+        # The third way keeps the head, and with it the seat that was to move there.
+        on_line = {link.head: link.position for link in self.line if link.way != 3}
+        for move in self.of("move"):
+            if (position := on_line.get(move["after"])) and (
+                move["move"] not in position.legal()
+                or move["author"] != self.order[position.turn - 1]
+            ):
+                self.faults.add(("illegal-move", move["author"]))
+        for sheet in self.of("sheet"):
+            if (position := on_line.get(sheet["after"])) and sheet["sheet"] != position.sheet():
+                self.faults.add(("false-sheet", sheet["author"]))
+
+    def name(self, author):
+        seated = {join["author"]: join["name"] for join in self.joins}
+        if author not in seated:
+            name = next((join["name"] for join in self.of("join", author)), "")
+        else:
+            name = seated[author]
+            if sum(other.casefold() == name.casefold() for other in seated.values()) == 1:
+                return name
+        return f"{name}#{author.hex()[:8]}"
+
+    def state(self):
+        """With the keys of `audit --json`. Lists whose order is free are sorted."""
+        faults = [(kind, author and self.name(author)) for kind, author in self.faults]
+        state = {
+            "table": self.table.hex(),
+            "game": self.open["game"],
+            "phase": "over" if self.void else "draw" if self.start else "lobby",
+            "seats": [self.name(author) for author in self.order],
+            "step": 0,
+            "head": None,
+            "sheet": None,
+            "turn": None,
+            "legal": [],
+            "result": {"winners": [], "reason": "void", "standing": "proven"}
+            if self.void
+            else None,
+            "signed": [],
+            "faults": sorted(faults),
+        }
+        if not self.line:
+            return state
+        ways = [link.way for link in self.line[1:]]
+        _, head, position, _ = self.line[-1]
+        state |= {"phase": "play", "step": len(ways) - ways.count(3), "head": head.hex()}
+        state |= {"sheet": position.sheet(), "turn": position.turn}
+        state |= {"legal": sorted(position.legal())}
+        if position.turn is not None:
+            return state
+        standing = "agreed" if self._agreed(self.line) else "claimed" if 4 in ways else "proven"
+        winner = self.name(self.order[position.winner - 1])
+        return state | {
+            "phase": "over",
+            "result": {"winners": [winner], "reason": position.reason, "standing": standing},
+            "signed": sorted(map(self.name, self._signers(self.line))),
+        }
+
+
+def comparable(state):
+    """A state that the product printed, in the form that `Fold.state` gives."""
+    ordered = {key: sorted(state[key]) for key in ("legal", "signed") if key in state}
+    faults = sorted((fault["kind"], fault["author"]) for fault in state["faults"])
+    keys = ("table", "game", "phase", "seats", "step", "head", "sheet", "turn", "result")
+    return {key: state[key] for key in keys if key in state} | ordered | {"faults": faults}

@@ -1,0 +1,162 @@
+"""Seeded random tables, at which people do all that the protocol has a rule for."""
+
+from collections import defaultdict
+from random import Random
+
+from tests.second.fold import Fold
+from tests.second.wire import Author, sha
+
+NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "ann", "ANN", "Zoë", "ZOË", "Straße", "STRASSE", "李"]
+NEAR_MOVES = ["stack", "boards 1", "points 2", "take @1", "take @01", "snizzle @9", "Stack", ""]
+
+
+class Mischief:
+    """`events` are the table's, in the order they were written and with the `open` first."""
+
+    def __init__(self, seed):
+        self.chance = chance = Random(seed)
+        self.events, self._ids, self._joins = [], [], []
+        self._places = defaultdict(list)
+        self._positions = {}  # every position that has been on the line, by its head
+        seats = chance.choice([2, 2, 3, 3, 4, 5])
+        self._people = [Author(chance.randbytes(32)) for _ in range(seats + 2)]
+        self._host = self._people[0]
+        self._keep(
+            self._host.open((chance.randint(2, seats), seats), chance.choice([None, 30, 30]))
+        )
+        self._places[self._host].append((0, None))
+        for person in self._people:
+            person.table = self._host.table
+        self._lobby(chance.sample(self._people, seats))
+        self._play()
+
+    def _keep(self, event):
+        self.events.append(event)
+        self._ids.append(sha(event[0]))
+
+    def _write(self, person, kind, **more):
+        self._places[person].append((person.seq, person.prev))
+        self._keep(person.write(kind, at=len(self.events), **more))
+
+    def _join(self, person):
+        self._places[person].append((person.seq, person.prev))
+        self._keep(person.join(self.chance.choice(NAMES)))
+        self._joins.append(self._ids[-1])
+        return self._ids[-1]
+
+    def _rarely(self, odds=0.03):
+        return self.chance.random() < odds
+
+    def _lobby(self, players):
+        chance = self.chance
+        for person in self._people:
+            if self._rarely(0.2):
+                self._write(person, "join", name=chance.choice(NAMES), commit=None)
+            if self._rarely(0.1):
+                self._join(person)
+        named = [self._join(person) for person in players]
+        if self._rarely(0.1):
+            named[0] = chance.choice([*self._ids, chance.randbytes(32)])
+        if self._rarely():
+            named = chance.choice([[], named[:1], named + named[:1], self._joins])
+        self._write(self._host, "start", players=named)
+        for person in players:
+            if self._rarely():
+                self._write(person, "reveal", secret=chance.randbytes(32))
+            if not self._rarely(0.01):
+                self._write(person, "reveal", secret=person.secret)
+
+    def _play(self):
+        chance = self.chance
+        oddities = [self._late_move, self._claims, self._sheets, self._wrong_move, self._gap]
+        oddities += [self._resign, self._fork, self._lobby_again]
+        weights = [chance.choice([0, 1, 4]) * each + 0.01 for each in (4, 4, 2, 1, 0.3, 1, 1, 0.3)]
+        calm = chance.choice([0.3, 0.6, 0.95])
+        self._hurry = chance.random() < 0.5
+        turns = chance.choice([10, 20, 40])
+        while turns > 0:
+            self._fold = fold = Fold(self.events)
+            if not fold.line:
+                return self._lobby_again()
+            self._positions |= {link.head: link.position for link in fold.line if link.way != 3}
+            _, head, position, _ = fold.line[-1]
+            if position.turn and chance.random() < calm:
+                for _ in range(chance.choice([1, 1, 2, 8])):
+                    head, position = self._move(head, position)
+            elif position.turn is None and self._rarely(0.3):
+                self._sheets(head)
+            else:
+                chance.choices(oddities, weights)[0]()
+            turns -= 1 if position.turn else 3
+        return None
+
+    def _seat(self, seat):
+        return next(p for p in self._people if p.public == self._fold.order[seat - 1])
+
+    def _some_head(self):
+        heads = list(self._positions)
+        pool = self.chance.choice([heads, heads[-4:], [link.head for link in self._fold.line[-2:]]])
+        return self.chance.choice(pool)
+
+    def _move(self, head, position):
+        if position.turn is None:
+            return head, position
+        move = position.legal()[-1] if self._hurry else self.chance.choice(position.legal())
+        self._write(self._seat(position.turn), "move", after=head, move=move)
+        self._positions[self._ids[-1]] = position.play(move)
+        return self._ids[-1], position.play(move)
+
+    def _late_move(self):
+        head = self._some_head()
+        position = self._positions[head]
+        for _ in range(self.chance.choice([1, 1, 2, 3])):
+            head, position = self._move(head, position)
+
+    def _claims(self):
+        head = self._some_head()
+        for person in self._people:
+            if self._rarely(0.7):
+                self._write(person, "claim", after=head)
+        if (position := self._positions[head]).turn:
+            out = sha(head + b"out" + self._fold.order[position.turn - 1])
+            self._positions[out] = position.without_mover("time")
+
+    def _sheets(self, head=None):
+        head = head or self._some_head()
+        for person in self._people:
+            if not self._rarely(0.1):
+                sheet = self._positions[head].sheet() + " " * self._rarely(0.05)
+                self._write(person, "sheet", after=head, sheet=sheet)
+
+    def _wrong_move(self):
+        person = self.chance.choice(self._people)
+        self._write(person, "move", after=self._some_head(), move=self.chance.choice(NEAR_MOVES))
+
+    def _resign(self):
+        self._write(self.chance.choice(self._people), "resign")
+
+    def _fork(self):
+        person = self.chance.choice(list(self._places))
+        end = person.seq, person.prev
+        person.seq, person.prev = self.chance.choice(self._places[person][-3:])
+        self._write(person, "say", text="I never said that")
+        if self._rarely(0.5):
+            person.seq, person.prev = end
+
+    def _gap(self):
+        person = self.chance.choice(self._people)
+        end = person.seq, person.prev
+        person.seq = self.chance.randint(0, person.seq + 1)
+        person.prev = self.chance.choice([None, person.prev, self.chance.choice(self._ids)])
+        self._write(person, "resign")
+        person.seq, person.prev = end
+
+    def _lobby_again(self):
+        person = self.chance.choice(self._people)
+        match self.chance.choice(["join", "start", "reveal"]):
+            case "join":
+                self._join(person)
+            case "start":
+                self._write(person, "start", players=self._joins[-2:])
+            case "reveal":
+                self._write(person, "reveal", secret=self.chance.choice([person.secret, bytes(32)]))
