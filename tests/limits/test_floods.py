@@ -1,0 +1,90 @@
+"""Ann and Bo play on, in real processes, whatever someone with the invite sends."""
+
+import time
+from collections import Counter
+
+from node.home import Home
+from node.session.admission import GUEST_BYTES, MOST_GUESTS, MOST_STRAYS
+from node.session.answers import BURST, FRAMES_A_SECOND
+from tests.limits.floods import Pest
+from tests.support.command import wait_until
+from tests.support.night import meet, standing
+
+
+def seat_the_pest(night, stack, broker_flags):
+    """It resigns at once, so that the game never waits for it, and still counts as a seat."""
+    ann = night.start("Ann", "host", "csg", "--seats", 3, *broker_flags)
+    bo = night.start("Bo", "join", ann.invite)
+    pest = stack.enter_context(Pest(ann.invite, bytes.fromhex(ann.expect("invite")["table"])))
+    bo.expect("state")
+    pest.say(pest.mal.join("Mal"))
+    ann.until(lambda state: state["phase"] == "draw")
+    pest.say(pest.mal.write("reveal", secret=pest.mal.secret), pest.mal.write("resign"))
+    meet([ann, bo], 0)
+    play_a_round([ann, bo])
+    return [ann, bo], pest
+
+
+def play_a_round(nodes):
+    """Each node hears the other's move, and so has been through all that came before it."""
+    for _ in nodes:
+        wait_until(lambda: is_level(nodes), "one of the two to be on turn")
+        mover = next(node for node in nodes if node.state["you"] == node.state["turn"])
+        step, legal = mover.state["step"], mover.state["legal"]
+        mover.type(legal[0 if step % 4 < 2 else -1])
+        meet(nodes, step + 1)
+
+
+def is_level(nodes):
+    states = [node.state for node in nodes]
+    return len({s["head"] for s in states}) == 1 and any(s["you"] == s["turn"] for s in states)
+
+
+def stored(night, name):
+    with Home(night.home(name)).store() as store:
+        [table] = store.tables()
+        return store.events(table)
+
+
+def test_junk_gets_silence_and_floods_are_bounded(night, stack, broker_flags):
+    nodes, pest = seat_the_pest(night, stack, broker_flags)
+    mal, guest = pest.mal, pest.guest
+
+    before = stored(night, "Ann")
+    pest.pour(pest.junk(180) + pest.forgeries(200, victim=before[0].body.author))
+    play_a_round(nodes)
+    for node, name in zip(nodes, ("Ann", "Bo"), strict=True):
+        assert [event.body.kind for event in stored(night, name)[len(before) :]] == ["move"] * 2
+        assert {message["type"] for message in node.messages} <= {"invite", "state", "status"}
+        assert node.state["faults"] == []
+
+    def answers():
+        return sum(len(frame["events"]) > 2 for frame in pest.frames_from_others("events"))
+
+    began, answered = time.monotonic(), answers()
+    pest.pour(pest.haves(300))
+    play_a_round(nodes)
+    wait_until(lambda: answers() > answered, "an answer")
+    allowed = BURST + 1 + FRAMES_A_SECOND * (time.monotonic() - began)
+    assert answers() - answered <= len(nodes) * allowed
+
+    for flood in (
+        pest.talk(150, guest) + pest.forks(50, guest) + pest.gaps(50, guest),
+        pest.joins(MOST_GUESTS + 100),
+        pest.talk(100, mal) + pest.forks(MOST_STRAYS, mal) + pest.gaps(200, mal),
+    ):
+        pest.pour(flood)
+        play_a_round(nodes)
+    for name in ("Ann", "Bo"):
+        events = stored(night, name)
+        by_author = Counter(event.body.author for event in events)
+        assert len(by_author) == 3 + MOST_GUESTS
+        assert by_author[mal.public] == mal.seq + MOST_STRAYS
+        assert 0 < sum(len(e.raw) for e in events if e.body.author == guest.public) <= GUEST_BYTES
+
+    nodes[1].type("/resign")
+    final = nodes[0].until(lambda state: state["phase"] == "over")
+    pest.say(mal.write("sheet", after=bytes.fromhex(final["head"]), sheet=final["sheet"]))
+    for node in nodes:
+        assert node.until(lambda state: standing(state) == "agreed")["result"]["winners"] == ["Ann"]
+        assert (node.finish(), node.errors) == (0, "")
