@@ -1,17 +1,20 @@
 """Audits: verify every event of some logs, and fold each table's copies into one state."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from eventstore.logfile import LogError, read_log
-from protocol.bodies import Malformed
-from protocol.events import AnyEvent, Pair, decode_event, event_id
+from protocol.bodies import Malformed, decode_body
+from protocol.events import AnyEvent, Event, Pair, decode_event, event_id
 from protocol.games.contract import Games
 from protocol.table import Fault, NoTable, State, Table
 
 # A file with this many values to drop is junk, and reading on would only take long.
 MOST_DROPPED = 10_000
+_BYTES_A_VALUE = 512  # a long body takes longer to refuse, and counts as several
 
 
 @dataclass
@@ -40,48 +43,68 @@ class Audit:
 
 def verify(name: str, values: Iterable[Pair | Malformed]) -> Copy:
     """Sort a log's values into its table's events and what must be dropped."""
-    authentic: dict[bytes, AnyEvent] = {}
+    rest = iter(values)
+    opening, early = _find_opening(name, rest)
+    authentic = {opening.id: opening}
     dropped: dict[str, Fault] = {}
-    count = 0
-    for place, value in enumerate(values, 1):
-        fault = _check(value, authentic)
+    waste = 0
+    for place, value in enumerate(chain(early, rest), 1):
+        fault = _check(value, opening.id, authentic)
         if fault is None:
             continue
-        count += 1
         if fault.kind not in dropped:
             dropped[fault.kind] = fault._replace(detail=f"value {place} of {name}: {fault.detail}")
-        if count == MOST_DROPPED:
-            detail = f"{name} was read only to value {place:,}, since {count:,} were no events"
+        waste += _weight(value)
+        if waste >= MOST_DROPPED:
+            detail = f"{name} was read only to value {place:,}, since so much of it is junk"
             dropped[fault.kind] = fault._replace(detail=detail)
             break
-
-    opening = next((event for event in authentic.values() if event.body.kind == "open"), None)
-    if opening is None:
-        raise LogError(f"{name} has no sound `open` event, and so no table; ask for another copy.")
-    del authentic[opening.id]
-    events = [opening]
-    for event in authentic.values():
-        if event.body.table == opening.id:
-            events.append(event)
-        elif "foreign" not in dropped:
-            detail = f"{name} holds an event of another table"
-            dropped["foreign"] = Fault("foreign", None, detail, (event.id,))
-    return Copy(name, events, dropped)
+    return Copy(name, list(authentic.values()), dropped)
 
 
-def _check(value: Pair | Malformed, authentic: dict[bytes, AnyEvent]) -> Fault | None:
+def _find_opening(
+    name: str, values: Iterator[Pair | Malformed]
+) -> tuple[AnyEvent, list[Pair | Malformed]]:
+    """The first sound `open`, and the values up to it. No other signature is worth checking yet."""
+    early, waste = [], 0
+    for value in values:
+        early.append(value)
+        if isinstance(value, Malformed):
+            waste += 1
+        elif b"open" in value[0]:
+            with suppress(Malformed):
+                event = decode_event(*value)
+                if event.body.kind == "open" and event.is_authentic():
+                    return event, early
+            waste += _weight(value)
+        if waste >= MOST_DROPPED:
+            break
+    raise LogError(f"{name} has no sound `open` event, and so no table; ask for another copy.")
+
+
+def _weight(value: Pair | Malformed) -> int:
+    return 1 if isinstance(value, Malformed) else 1 + len(value[0]) // _BYTES_A_VALUE
+
+
+def _check(value: Pair | Malformed, table: bytes, authentic: dict[bytes, AnyEvent]) -> Fault | None:
     if isinstance(value, Malformed):
         return Fault("malformed", None, str(value))
-    try:
-        event = decode_event(*value)
-    except Malformed as flaw:
-        return Fault("malformed", None, str(flaw), (event_id(value[0]),))
-    known = authentic.get(event.id)
-    if (known and known.signature == event.signature) or event.is_authentic():
-        authentic.setdefault(event.id, event)
+    raw, signature = value
+    id = event_id(raw)
+    known = authentic.get(id)
+    if known and known.signature == signature:
         return None
-    detail = f"a {event.body.kind} event does not match its signature, so it is altered or forged"
-    return Fault("bad-signature", None, detail, (event.id,))
+    try:
+        event = Event(id, raw, signature, decode_body(raw))
+    except Malformed as flaw:
+        return Fault("malformed", None, str(flaw), (id,))
+    if not event.is_authentic():
+        detail = f"a {event.body.kind} event fails its signature, so it is altered or forged"
+        return Fault("bad-signature", None, detail, (id,))
+    if event.table != table:
+        return Fault("foreign", None, "an event is of another table", (id,))
+    authentic.setdefault(id, event)
+    return None
 
 
 def verify_file(path: Path) -> Copy:

@@ -82,14 +82,25 @@ def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
     if not writable and not path.exists():
         return _empty()
     address = path.resolve().as_uri()
-    if not may_write:  # reading a WAL needs an index file, which cannot be made here
-        address += "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
+    has_wal = Path(f"{path}-wal").exists()
+    if has_wal and path.exists():
+        # Closing a connection that may write folds the WAL into the file, so look with another.
+        looking = _open(f"{address}?mode=ro", path, writable=False, thoroughly=writable)
+        if not writable:
+            return looking
+        looking.close()
+    elif not may_write:  # reading a WAL needs an index file, which cannot be made here
+        address += "?immutable=1"
+    return _open(address, path, writable=writable, thoroughly=writable)
+
+
+def _open(address: str, path: Path, *, writable: bool, thoroughly: bool) -> sqlite3.Connection:
     try:
         db = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)
     except sqlite3.Error as error:
         raise explain(error, path) from error
     try:
-        is_new = _check(db, path, thoroughly=writable)
+        is_new = _check(db, path, thoroughly=thoroughly)
         if writable:
             _prepare(db, is_new)
     except (sqlite3.Error, StoreError) as error:

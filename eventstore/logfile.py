@@ -12,6 +12,7 @@ from protocol.events import AnyEvent, Pair, as_pair
 
 _HEADER = {"format": "scoretaker-log", "v": 1}
 _LONGEST_VALUE = limits.BODY_BYTES + 128  # an event in msgpack's widest encodings
+_UNREADABLE = (ValueError, TypeError, OverflowError, msgpack.UnpackException)
 
 
 class LogError(Exception):
@@ -41,7 +42,7 @@ def parse_log(data: bytes, name: str) -> Iterator[Pair | Malformed]:
     if len(data) > limits.LOG_BYTES:
         raise LogError(f"{name} is larger than the 64 MiB that a log may be; ask for another copy.")
     values = _values(data)
-    header = next(values, None)
+    header = _header(next(values, b""))
     if not isinstance(header, dict) or header.get("format") != _HEADER["format"]:
         raise LogError(f"{name} is not a Scoretaker log; give a .stlog file made by `export`.")
     if type(header.get("v")) is not int or header["v"] != _HEADER["v"]:
@@ -49,7 +50,7 @@ def parse_log(data: bytes, name: str) -> Iterator[Pair | Malformed]:
     return map(_pair_or_flaw, values)
 
 
-def _values(data: bytes) -> Iterator[object]:
+def _values(data: bytes) -> Iterator[bytes | Malformed]:
     # Skipping a value measures it without building it, so that junk cannot fill the memory.
     stream = msgpack.Unpacker(max_buffer_size=max(len(data), 1))
     stream.feed(data)
@@ -64,17 +65,22 @@ def _values(data: bytes) -> Iterator[object]:
         if end - start > _LONGEST_VALUE:
             yield Malformed(f"a value of {end - start:,} bytes is past the limit for an event")
         else:
-            try:
-                yield msgpack.unpackb(data[start:end])
-            except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
-                yield Malformed("a value is not a body with its signature")
+            yield data[start:end]
         start = end
 
 
-def _pair_or_flaw(value: object) -> Pair | Malformed:
+def _header(value: bytes | Malformed) -> object:
+    try:
+        return msgpack.unpackb(value) if isinstance(value, bytes) else None
+    except _UNREADABLE:
+        return None
+
+
+def _pair_or_flaw(value: bytes | Malformed) -> Pair | Malformed:
     if isinstance(value, Malformed):
         return value
     try:
-        return as_pair(value)
-    except Malformed as flaw:
-        return flaw
+        # Giving up at the first array that is no event saves building thousands of them.
+        return as_pair(msgpack.unpackb(value, max_array_len=2, max_map_len=0, list_hook=as_pair))
+    except _UNREADABLE:
+        return Malformed("a value is not a body with its signature")

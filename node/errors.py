@@ -17,7 +17,23 @@ class WrongCall(Failure):
     exit_code = 2
 
 
+class AlreadyThere(WrongCall):
+    """A second join under one name."""
+
+
 class Unreached(Failure):
     """A broker or a table was not reached."""
 
     exit_code = 3
+
+
+def as_failure(error: Exception) -> Failure | None:
+    """The error as a Failure, if it is one whose message was written for the user."""
+    from eventstore.logfile import LogError
+    from eventstore.store import StoreError
+    from protocol.invite import BadInvite
+    from protocol.table import NoTable
+
+    if isinstance(error, LogError | StoreError | BadInvite | NoTable):
+        return WrongCall(str(error))
+    return error if isinstance(error, Failure) else None

@@ -16,8 +16,9 @@ from node.live.lan import lan_tables
 from node.live.visit import visit
 from node.network import loop
 from node.network.broker import parse_listen
+from node.network.interfaces import lan_addresses
 from node.plans import Join, LanTable, Plan, Play, Settings, Visit, Watch
-from node.snapshot import Snapshot, View
+from node.snapshot import View
 from node.text import tame
 from node.views.relay import Relay
 
@@ -89,7 +90,8 @@ def line_view(json: bool) -> View:
 async def _with_web_page(place: str, stack: AsyncExitStack) -> Visit:
     from node.views.web import serve_page
 
-    page = await stack.enter_async_context(serve_page(*parse_listen(place)))
+    known_as = next(iter(lan_addresses()), "")
+    page = await stack.enter_async_context(serve_page(*parse_listen(place), known_as=known_as))
 
     async def visit_with_page(
         plan: Plan, settings: Settings, view: View, lines: AsyncIterator[str]
@@ -101,17 +103,15 @@ async def _with_web_page(place: str, stack: AsyncExitStack) -> Visit:
 
 
 async def _in_turn(lines: AsyncIterator[str], view: Relay) -> AsyncIterator[str]:
-    """A script of moves is there all at once, so give each when its turn has come."""
-    await view.until(lambda now: now.to_play or now.state.result)
-    async for line in lines:
-        before, view.refusal = view.snapshot, None
+    """A script of moves is there all at once, so give each line when its turn has come."""
+    while True:
+        now = await view.until(lambda now: now.to_play or now.state.result)
+        line = await anext(lines, None)
+        if line is None:
+            return
         yield line
-        if before and before.to_play and line.strip() and not line.lstrip().startswith("/"):
-            await view.until(partial(_is_answered, view, before.to_play.head))
-
-
-def _is_answered(view: Relay, head: bytes, now: Snapshot) -> bool:
-    return bool(view.refusal or now.state.result or (now.to_play and now.to_play.head != head))
+        if now.to_play and line.strip() and not line.lstrip().startswith("/"):
+            await view.until_answered(now.to_play)
 
 
 async def _pick(

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from node.cli import broker, demo, flags, live, logs, post, study, tabletop
-from node.errors import Failure
+from node.errors import as_failure
 
 _EXAMPLES = """\b
 Examples:
@@ -68,15 +68,8 @@ def main() -> None:
 
 
 def _explain(error: Exception) -> tuple[str, int]:
-    from eventstore.logfile import LogError
-    from eventstore.store import StoreError
-    from protocol.invite import BadInvite
-    from protocol.table import NoTable
-
-    if isinstance(error, Failure):
-        return str(error), error.exit_code
-    if isinstance(error, LogError | StoreError | BadInvite | NoTable):
-        return str(error), 2
+    if failure := as_failure(error):
+        return str(failure), failure.exit_code
     if hasattr(error, "format_message"):  # the parser's; typer does not export their class
         command = getattr(getattr(error, "ctx", None), "command_path", "scoretaker")
         return f"{error.format_message().rstrip('.')}; see `{command} --help`.", 2

@@ -1,24 +1,17 @@
 """The demo: two bots and a score taker, each a whole node, through a real broker."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from dataclasses import replace
 from pathlib import Path
 
 from eventstore.audit import Audit
 from node.home import Home
-from node.live.local import Unseen
+from node.live.keyboard import no_lines
 from node.live.visit import visit
 from node.logs import audit_one
 from node.plans import Host, Join, Settings
 from node.snapshot import Snapshot, View
 from node.views.relay import Relay
-
-
-async def no_lines() -> AsyncIterator[str]:
-    lines: tuple[str, ...] = ()
-    for line in lines:
-        yield line
 
 
 async def run_demo(plan: Host, folder: Path, pace: float, view: View) -> Audit:
@@ -29,7 +22,7 @@ async def run_demo(plan: Host, folder: Path, pace: float, view: View) -> Audit:
     async def play(name: str) -> None:
         snapshot: Snapshot = await seen.until(lambda snapshot: not snapshot.catching_up)
         bot = replace(settings, home=folder / name, name=name, bot="easy")
-        await visit(Join(snapshot.invite), bot, Unseen(), no_lines())
+        await visit(Join(snapshot.invite), bot, Relay(), no_lines())
 
     assert plan.seats
     home = folder / "Sam"

@@ -7,6 +7,12 @@ from node.live.runner import Runner
 from node.messages import Typed
 
 
+async def no_lines() -> AsyncIterator[str]:
+    lines: tuple[str, ...] = ()
+    for line in lines:
+        yield line
+
+
 class Keyboard:
     """Outlives a session, so that no line is lost on the way to a rematch."""
 
@@ -19,9 +25,11 @@ class Keyboard:
         await self._lines.put(line)
 
     async def read(self, lines: AsyncIterator[str]) -> None:
+        """Runs until it is cancelled, unless the lines fail."""
         async for line in lines:
             await self.type(line)
         await self.type(None)
+        await asyncio.Event().wait()
 
     async def next_line(self) -> str | None:
         return await self._lines.get()

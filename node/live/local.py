@@ -1,23 +1,19 @@
 """Games on one machine: a node for each seat, on a loopback broker, behind one screen."""
 
-import asyncio
 import math
-from collections.abc import Coroutine, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 from node.errors import WrongCall
 from node.games.kit import LEVELS
 from node.live.keyboard import Keyboard
 from node.live.sitting import sit
 from node.live.station import Station
+from node.live.tasks import until_one_ends
 from node.plans import Play, Settings
 from node.session.role import Role
 from node.snapshot import Snapshot, View
+from node.views.relay import Relay
 from protocol.invite import Code
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 HUMAN = "human"
 
@@ -33,19 +29,6 @@ def company_for(host: str, plan: Play) -> dict[str, str]:
         names = [bot, *(f"{bot} {number}" for number in range(2, plan.seats + 1))]
     others = [name for name in names if name.casefold() != host.casefold()]
     return dict.fromkeys(others[: plan.seats - 1], plan.against)
-
-
-class Unseen:
-    """The view of a node that nobody looks at."""
-
-    def show(self, snapshot: Snapshot) -> None:
-        pass
-
-    def tell(self, notice: "RenderableType") -> None:
-        pass
-
-    def refuse(self, kind: str, message: str) -> None:
-        pass
 
 
 class _Screen:
@@ -99,23 +82,10 @@ async def sit_together(
             )
         else:
             bot = replace(settings, bot=level, linger=math.inf)
-            stays.append(sit(station, code, replace(other, bot=True), bot, Unseen(), Keyboard()))
+            stays.append(sit(station, code, replace(other, bot=True), bot, Relay(), Keyboard()))
 
     async def pass_lines() -> None:
         while True:
             await screen.type(await keyboard.next_line())
 
     await until_one_ends([*stays, pass_lines()])
-
-
-async def until_one_ends(works: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """Run all of these until the first is done, and raise what it raised."""
-    tasks = [asyncio.create_task(work) for work in works]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            task.result()
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

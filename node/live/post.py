@@ -1,6 +1,5 @@
 """Play by post: catch up, make one move, and see how far it gets."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -33,7 +32,6 @@ async def post_move(table: str, text: str, settings: Settings) -> Snapshot:
                 await seen.until(lambda now: now.delivery != "sent", _FOR_THE_BROKER)
                 await seen.until(lambda now: now.delivery == "delivered", _FOR_ANOTHER_SEAT)
         yield "/quit"
-        await asyncio.Event().wait()
 
     await visit(Resume(table, in_passing=True), settings, seen, lines())
     if seen.refusal:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from node.errors import Unreached, WrongCall
+from node.errors import AlreadyThere, Unreached
 from node.games.registry import GAMES
 from node.live.keyboard import Keyboard
 from node.live.lan import Keeper
@@ -38,7 +38,7 @@ async def sit(
             case MoveOn(code=code):
                 role = replace(role, returning=True)
             case TurnedAway(message=message, already_there=True):
-                raise WrongCall(message)
+                raise AlreadyThere(message)
             case TurnedAway(message=message) if settings.watch_if_full:
                 view.tell(f"{message}, so you are watching it; /quit leaves.")
                 role = replace(role, part="spectator", bot=False)

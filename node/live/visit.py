@@ -1,6 +1,5 @@
 """Carrying out a plan: who this node is, at which table, and through which brokers."""
 
-import asyncio
 import os
 from collections.abc import AsyncIterator
 from dataclasses import replace
@@ -16,6 +15,7 @@ from node.live.returning import role_at, table_to_resume
 from node.live.runner import now
 from node.live.sitting import FIRST_CONTACT, sit
 from node.live.station import Route, Station, open_station
+from node.live.tasks import until_one_ends
 from node.network.address import join_place
 from node.network.broker import parse_listen
 from node.plans import Host, Join, Plan, Play, Resume, Settings, Watch
@@ -46,12 +46,10 @@ async def visit(plan: Plan, settings: Settings, view: View, lines: AsyncIterator
             case Resume():
                 code, role = await _resume(station, plan)
         keyboard = Keyboard()
-        reading = asyncio.create_task(keyboard.read(lines))
-        try:
-            stay = sit_together if station.route.company else sit
-            await stay(station, code, role, settings, view, keyboard)
-        finally:
-            reading.cancel()
+        stay = sit_together if station.route.company else sit
+        await until_one_ends(
+            [stay(station, code, role, settings, view, keyboard), keyboard.read(lines)]
+        )
 
 
 async def _play(station: Station, plan: Play) -> tuple[Code, Role]:

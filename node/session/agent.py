@@ -66,7 +66,10 @@ class Agent:
             self._do_duties(place, now, may_sign)
         if not may_sign:
             self._explain_the_wait(place, now.seconds)
-        elif place.role.bot:
+            return
+        if self._explain_at != math.inf:
+            self._explain_at = None
+        if place.role.bot:
             self._set_thinking(place)
 
     def _must_wait(self, place: Place, line: str) -> bool:

@@ -14,12 +14,15 @@ class Clock:
         self._last_heard = 0.0  # in uptime
         self._first_seen: dict[bytes, float] = {}  # by head
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float) -> bool:
+        """Returns whether the node has slept."""
+        has_slept = now - self.now > _LONGEST_BLINK
         if self._running_since is not None:
-            if now - self.now > _LONGEST_BLINK:
+            if has_slept:
                 self._banked, self._running_since = self.uptime, now
             self.uptime = self._banked + now - self._running_since
         self.now = now
+        return has_slept
 
     def heard(self) -> None:
         self._last_heard = self.uptime

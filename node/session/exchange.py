@@ -11,7 +11,7 @@ from node.session.heartbeat import Heartbeat
 from node.session.log import Log
 from node.session.outbox import Outbox
 from node.session.peers import Peers
-from node.session.retained import Retained
+from node.session.retained import Retained, is_page
 from node.session.role import Role
 from node.snapshot import Delivery
 from protocol.events import AnyEvent
@@ -71,6 +71,7 @@ class Exchange:
             if self._role.takes_part:
                 self._retained[link] = Retained(link, me, self._log, self._outbox)
             self.heartbeat.connected(now)
+            self.caution.connected(now)
         elif not self._answers:
             self.caution.cut_off()
         self._outbox.links = list(self._answers)
@@ -92,6 +93,7 @@ class Exchange:
         self._outbox.publish(next(events_frames([event])))
         for answers in self._answers.values():
             answers.went_by([event.id], now)
+        self.caution.trust()
 
     def reached(self, events: list[AnyEvent], now: float) -> None:
         for retained in self._retained.values():
@@ -101,8 +103,10 @@ class Exchange:
 
     def act(self, now: float, listening: bool) -> None:
         self.peers.people = len(self.people)
+        # A backup's pages could replace later ones, or come back as a broker's word for it.
+        may_write = not (listening and self.caution.is_restored)
         for link, retained in self._retained.items():
-            if link in self._echoed:
+            if link in self._echoed and may_write:
                 retained.renew(now)
             retained.act(now)
         for answers in self._answers.values():
@@ -135,7 +139,7 @@ class Exchange:
             self._answers[message.link].went_by(ids, now)
         if table := self._log.table:
             if table.id in ids:
-                self.caution.copy_came(message.retained)
+                self.caution.copy_came(message.retained or is_page(self._outbox, message.topic))
             for id in ids:
                 if id in table.feeds.held and id not in table.feeds.reached:
                     self.heartbeat.missed(table.feeds.held[id].body.prev or id, now)
@@ -149,7 +153,7 @@ class Exchange:
             self.caution.echoed(now)
         elif not message.retained and (have := read_have(self._outbox.topic, frame, self.people)):
             self.peers.heard(have)
-            self.caution.heard(have)
+            self.caution.heard(have, now)
             self.heartbeat.heard(have, now)
             self._answers[message.link].asked(have, now, self._turn_to_answer(have.author))
 

@@ -42,14 +42,21 @@ class Log:
         return self.table is not None and id in self.table.feeds.held
 
     def receive(self, values: Iterable[object]) -> list[bytes]:
-        """Take in what a frame offers, and return the ids of all the events in it."""
+        """Take in what a frame offers, and return the ids of all the events in it.
+
+        A frame with a forgery gives no ids: it must not pass for an answer that others could use.
+        """
         self._junk = 0
         ids, offered = [], []
+        held = self.table.feeds.held if self.table else {}
+        is_doubtful = False
         for value in values:
             try:
                 raw, signature = as_pair(value)
                 ids.append(event_id(raw))
-                if not self.holds(ids[-1]):
+                if known := held.get(ids[-1]):
+                    is_doubtful |= known.signature != signature
+                else:
                     offered.append(decode_event(raw, signature))
             except Malformed:
                 self._junk += 1
@@ -57,7 +64,7 @@ class Log:
                     break
         if taken := self._take(offered):
             self.store.add(taken)
-        return ids
+        return [] if is_doubtful or self._junk else ids
 
     def sign(self, now: Now, kind: str, **fields: object) -> AnyEvent:
         """Sign an event and store it. Raises FeedMoved, having caught up with the store."""
@@ -88,9 +95,24 @@ class Log:
                 else:
                     self._junk += 1
             offered = []
+            if not more_welcome and (branch := self._branch_that_counts()):
+                taken += branch
+                for event in branch:
+                    more_welcome |= self._add(event)
             if more_welcome:
                 offered, self._held_back = list(self._held_back.values()), {}
         return taken
+
+    def _branch_that_counts(self) -> list[AnyEvent]:
+        while self.admission and self._junk <= _MOST_JUNK:
+            branch = self.admission.branch_that_counts(self._held_back.values())
+            branch = [event for event in branch if not self.holds(event.id)]
+            forged = next((event for event in branch[::-1] if not event.is_authentic()), None)
+            if forged is None:
+                return branch
+            self._junk += 1
+            del self._held_back[forged.pair]
+        return []
 
     def _is_for_this_table(self, event: AnyEvent) -> bool:
         return event.table == self.table.id if self.table else Code.of(event.table) == self._code

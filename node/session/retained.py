@@ -34,6 +34,10 @@ def _topic(root: str, key: bytes, page: _Page) -> str:
     return f"{root}/log/{sha256(key + page[0] + page[1].to_bytes(2)).hexdigest()[:16]}"
 
 
+def is_page(outbox: Outbox, topic: str) -> bool:
+    return topic.startswith(f"{outbox.topic}/log/")
+
+
 def _page_of(event: AnyEvent) -> _Page:
     return event.body.author, event.body.seq // PAGE_EVENTS
 
@@ -59,7 +63,7 @@ class Retained:
         return event.id in self._kept.get(self._topic(_page_of(event)), ())
 
     def seen(self, topic: str, ids: Iterable[bytes], now: float) -> None:
-        if not topic.startswith(f"{self._outbox.topic}/log/"):
+        if not is_page(self._outbox, topic):
             return
         if topic in self._pages or len(self._kept) < _MOST_TOPICS:
             self._kept[topic] = frozenset(

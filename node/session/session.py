@@ -61,7 +61,8 @@ class Session:
 
     def handle(self, message: Message, now: Now) -> list[Effect]:
         self._now = now.seconds
-        self._clock.advance(now.seconds)
+        if self._clock.advance(now.seconds):
+            self._exchange.caution.cut_off()
         match message:
             case Received():
                 self._clock.heard()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from node.snapshot import Snapshot, View
+from protocol.table import Step
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -32,6 +33,15 @@ class Relay:
         self._changed.set()
         for view in self._views:
             view.refuse(kind, message)
+
+    def is_to_play(self, step: Step) -> bool:
+        to_play = self.snapshot and self.snapshot.to_play
+        return bool(to_play and to_play.head == step.head)
+
+    async def until_answered(self, step: Step) -> None:
+        """Wait until a move that was just typed in this position is played or refused."""
+        self.refusal = None
+        await self.until(lambda _: self.refusal or not self.is_to_play(step))
 
     async def until(
         self, condition: Callable[[Snapshot], object], seconds: float | None = None

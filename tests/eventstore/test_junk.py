@@ -55,6 +55,8 @@ def test_64_mib_of_junk_after_a_game_is_one_fault(junk, kind, tmp_path):
     assert (done.returncode, state["step"]) == (1, 1)
     assert [fault["kind"] for fault in state["faults"]] == [kind]
     assert len(done.stdout + done.stderr) < 1500
+    if junk in (tiny_values, bad_signatures, foreign_events):
+        assert "was read only to value" in state["faults"][0]["detail"]
 
 
 def test_a_log_past_the_limit_is_refused_in_one_sentence(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 from eventstore import salvage
 from eventstore.audit import verify_file
+from eventstore.store import StoreError
 from node.archive.salvaging import salvage_into
 from node.errors import WrongCall
 from node.home import Home
@@ -104,6 +105,19 @@ def test_events_that_a_crash_left_in_the_wal_are_found_across_chunks(games, tmp_
         shutil.copytree(live.folder, crashed.folder, ignore=shutil.ignore_patterns("*-shm"))
     assert games[0].events[-1].raw not in crashed.store_path.read_bytes()
     assert salvage.salvage(crashed.store_path) == ({games[0].id: games[0].events}, 0)
+
+
+@pytest.mark.parametrize("writable", [False, True])
+@pytest.mark.parametrize("harm", ["PRAGMA user_version = 2", "PRAGMA user_version = 0"])
+def test_a_refused_store_keeps_the_wal_that_a_crash_left(harm, writable, home, tmp_path):
+    crashed = Home(tmp_path / "crashed")
+    with closing(sqlite3.connect(home.store_path)) as db:
+        db.execute(harm)
+        shutil.copytree(home.folder, crashed.folder)
+    before = contents(crashed)
+    with pytest.raises(StoreError, match="left as it is"):
+        crashed.store(writable=writable)
+    assert contents(crashed) == before
 
 
 def test_only_altered_events_are_lost_and_an_earlier_salvage_is_kept(games, home, tmp_path, capsys):
