@@ -82,6 +82,9 @@ def test_junk_gets_silence_and_floods_are_bounded(night, stack, broker_flags):
         assert by_author[mal.public] == mal.seq + MOST_STRAYS
         assert 0 < sum(len(e.raw) for e in events if e.body.author == guest.public) <= GUEST_BYTES
 
+    latecomer = night.start("Sam", "watch", nodes[0].invite)
+    latecomer.until(lambda state: state["head"] == nodes[0].state["head"])
+
     nodes[1].type("/resign")
     final = nodes[0].until(lambda state: state["phase"] == "over")
     pest.say(mal.write("sheet", after=bytes.fromhex(final["head"]), sheet=final["sheet"]))

@@ -1,63 +1,16 @@
 """A real session, hearing anything at all from a host that has the table's key and a seat."""
 
-from random import Random
-
 import msgpack
 from hypothesis import given
 from hypothesis import strategies as st
 
 from eventstore.store import Store
-from node.games.registry import Registry
-from node.messages import LinkUp, Now, Publish, Received, Tick, Typed
+from node.messages import Tick, Typed
 from node.session.greeting import Greeting, have_frame
-from node.session.role import Role
-from node.session.session import Session
-from protocol.invite import Code
 from protocol.signing import Signer
+from tests.protocol.guest import HOST_SEED, Guest
 from tests.protocol.junk import bent, examples, scratched
-from tests.second.fold import Fold
-from tests.second.wire import Author, Channel, code_of, sha
-
-LINK = "127.0.0.1:1883"
-HOST_SEED = bytes(32)
-
-
-class Guest:
-    """Bo's session, driven by hand, at Ann's table."""
-
-    def __init__(self, store):
-        self.ann = Author(HOST_SEED)
-        self._first_events = [self.ann.open(clock=30), self.ann.join("Ann")]
-        self.channel = Channel(code_of(self.ann.table))
-        self._store, self._seconds = store, 0.0
-        role = Role(Signer(sha(b"Bo")), "Bo", "player", sole_signer=True)
-        self.session = Session(
-            Code.of(self.ann.table), role, store, Registry(), Random(0).randbytes
-        )
-        self.handle(LinkUp(LINK))
-
-    def handle(self, message):
-        self._seconds += 0.2
-        for effect in self.session.handle(message, Now(self._seconds, 0)):
-            if isinstance(effect, Publish):
-                self.handle(Received(LINK, effect.topic, effect.payload))
-
-    def hear(self, plain, under="live", retained=False):
-        topic = f"{self.channel.topic}/{under}"
-        self.handle(Received(LINK, topic, self.channel.encrypt(plain), retained))
-
-    def hear_events(self, *events):
-        self.hear(msgpack.packb({"t": "events", "events": events}))
-
-    def stored(self):
-        return Fold([list(event.pair) for event in self._store.events(self.ann.table)])
-
-    def join(self):
-        self.hear_events(*self._first_events)
-
-    def begin(self):
-        start = self.ann.write("start", players=[join["id"] for join in self.stored().of("join")])
-        self.hear_events(start, self.ann.write("reveal", secret=self.ann.secret))
+from tests.second.wire import Author, code_of, sha
 
 
 @st.composite
