@@ -91,11 +91,12 @@ class Agent:
 
     def _obey(self, place: Place, request: Request, now: Now) -> None:
         step = place.to_play
+        if request.by_bot and request.head == self._thinking_of:
+            self._thinking_of = None
         try:
             if request.head and request.head != (step.head if step else None):
                 raise IllegalMove("the game has moved on since that move was typed; look again")
             if request.by_bot:
-                self._thinking_of = None
                 commands.play(place, request.line, now)
             else:
                 commands.obey(place, request.line, now)

@@ -102,7 +102,7 @@ class Caution:
         if listened < _RESTORED or now - self._connected_at < _FOR_KEPT_FRAMES:
             return False
         has_word = self._has_kept_copy or None in witnesses
-        return all_answered or (has_word and not _has_loose_ends(table))
+        return all_answered or (has_word and not has_loose_ends(table))
 
     def _has_word_of_more(self, now: float) -> bool:
         is_fresh = now - self._rumour_since < _FOR_A_RUMOUR
@@ -123,7 +123,7 @@ class Caution:
         return others - {self._me}
 
 
-def _has_loose_ends(table: Table) -> bool:
+def has_loose_ends(table: Table) -> bool:
     """Whether someone's events follow from one that is not here, which may be this key's own."""
     state, feeds, starts = table.state, table.feeds, table.lobby.starts
     if any(id not in feeds.reached for start in starts for id in start.body.players):

@@ -33,8 +33,13 @@ class Claims:
         return f"seat {state.turn} has not been gone for a minute"
 
     def bot_would(self, state: State) -> bool:
-        """A bot goes by its own clock, and does not start on someone who plays by post."""
-        if state.turn is None or not self._is_true(state) or self.refusal(state):
+        """A bot goes by its own clock, and does not start on someone who plays by post.
+
+        It counts only up to the last thing that it heard, since its own link may be the dead one.
+        """
+        if state.turn is None or not self._is_true(state, self._clock.unheard_for()):
+            return False
+        if self.refusal(state):
             return False
         has_left = self._peers.was_here(state.seating.seats[state.turn - 1])
         return bool(state.terms.clock or state.claimants or has_left)
@@ -52,8 +57,8 @@ class Claims:
             step = step.before
         return None
 
-    def _is_true(self, state: State) -> bool:
+    def _is_true(self, state: State, ago: float = 0.0) -> bool:
         assert state.turn and state.head
         if state.terms.clock:
-            return self._clock.used(state.head) >= state.terms.clock
-        return self._peers.silence(state.seating.seats[state.turn - 1]) >= GONE_FOR
+            return self._clock.used(state.head) - ago >= state.terms.clock
+        return self._peers.silence(state.seating.seats[state.turn - 1]) - ago >= GONE_FOR

@@ -42,6 +42,10 @@ class Clock:
     def used(self, head: bytes) -> float:
         return max(0.0, self.uptime - self._first_seen.get(head, self.uptime))
 
+    def unheard_for(self) -> float:
+        """The time that will be given back, should the link prove dead."""
+        return self.uptime - self._last_heard
+
     def countdown(self, head: bytes, seconds: int) -> Countdown:
         left = seconds - (self._banked - self._first_seen[head])
         if self._running_since is None:

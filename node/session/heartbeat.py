@@ -15,12 +15,13 @@ _LEAST_APART = 0.25
 _WHILE_LISTENING = 1.0
 _QUICK_HELLOS = 8
 _LONGEST_WAIT = 30.0
+_MOST_PEOPLE = 24  # so that a flood of joins cannot slow the seats until they seem gone
 _MOST_TIPS = 2500  # fits a payload
 
 
 def interval(people: int) -> float:
     """Seconds between a seat's `have` frames. An idle table stays under two frames a second."""
-    return max(2.5, 0.6 * people)
+    return max(2.5, 0.6 * min(people, _MOST_PEOPLE))
 
 
 class Heartbeat:
@@ -56,7 +57,9 @@ class Heartbeat:
         if have.greeting and have.greeting.hello and self._role.takes_part:
             if have.greeting.node not in self._hellos:
                 self._hellos.append(have.greeting.node)
-            self._soon(now)
+            # Later ones wait for the next beat, or two listeners would hurry each other for ever.
+            if have.greeting.number <= _QUICK_HELLOS:
+                self._soon(now)
         for _, _, id in have.tips:
             if not self._log.holds(id):
                 self.missed(id, now)

@@ -1,5 +1,6 @@
 """The effects that a session has yet to hand over, and the links that it can publish on."""
 
+import math
 from collections.abc import Iterable
 
 from node.messages import Effect, Publish
@@ -33,5 +34,5 @@ class Outbox:
             self.put(Publish(link, f"{self.topic}/live", payload))
 
     def jitter(self, seconds: float) -> float:
-        """Up to this long, at random, so that nodes do not all act at once."""
-        return seconds * self.entropy(1)[0] / 255
+        """Up to this long, at random. Few are early, so that even in a crowd one is well ahead."""
+        return seconds * math.pow(int.from_bytes(self.entropy(2)) / 0xFFFF, 1 / 4)

@@ -5,6 +5,7 @@ the table sees what the broker keeps, and mends a page that lacks something, its
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
@@ -21,6 +22,8 @@ _AFTER_THE_MOVE = 0.02  # so that the page does not slow the move itself
 _OWN_APART = 0.5
 _FOR_OTHERS = 3.0  # their own node should have done it by then
 _UNSEEN_RETRY = 5.0
+# Nodes keep different parts of a flood of forks, and would mend each other's page for ever.
+_TRIES_FOR_FORKS = 3
 _PAGES_AT_ONCE = 32
 _MOST_TOPICS = 4096
 _MOST_IDS = 1024  # a page with all the forks that a node keeps
@@ -53,6 +56,7 @@ class Retained:
         self._kept: dict[str, frozenset[bytes]] = {}  # what was last seen on each topic
         self._pages: dict[str, _Page] = {}
         self._due: dict[_Page, float] = {}
+        self._tries: Counter[_Page] = Counter()  # since it last changed
         self._own_at = -math.inf
         self._has_read = False  # until then, writing might replace a longer page
 
@@ -87,6 +91,7 @@ class Retained:
     def changed(self, events: Iterable[AnyEvent], now: float) -> None:
         for page in dict.fromkeys(map(_page_of, events)):
             self._pages[self._topic(page)] = page
+            del self._tries[page]
             self._mark(page, now)
 
     def act(self, now: float, leaving: bool = False) -> None:
@@ -106,7 +111,10 @@ class Retained:
         self._due[page] = min(due, self._due.get(page, due))
 
     def _write(self, page: _Page, now: float) -> None:
+        assert self._log.table
         del self._due[page]
+        if page[0] in self._log.table.plays.forkers and self._tries[page] >= _TRIES_FOR_FORKS:
+            return
         events, topic = self._events_on(page), self._topic(page)
         frame = next(events_frames(events), None)
         kept = self._kept.get(topic, frozenset())
@@ -115,6 +123,7 @@ class Retained:
         self._outbox.put(Publish(self._link, topic, self._outbox.sealed(frame), retain=True))
         self._kept[topic] = kept or frozenset({b""})  # not seen yet, but there to be cleared
         self._due[page] = now + _UNSEEN_RETRY
+        self._tries[page] += 1
         if page[0] == self._me:
             self._own_at = now
 

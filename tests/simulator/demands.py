@@ -1,0 +1,176 @@
+"""What must hold once the network has healed."""
+
+from node.games.registry import GAMES
+from node.messages import Tell, Typed
+from node.session import admission
+from protocol.table import Table
+from tests.simulator.excuses import has_no_word, why_it_cannot_end
+from tests.simulator.ledger import demand
+
+_PATIENCE = 400.0  # seconds: a minute to vote out each absent seat, and the slowest retries
+_TO_HEAR_A_WORD = 20.0
+
+
+def demand_all(story):
+    world = story.world
+    _settle(story)
+    # Whatever only a leaver or a dead second process stored comes out now, and may reopen the game.
+    returning = [p for p in world.honest if p in story.leavers or p in story.shared_homes]
+    if returning:
+        world.note(f"{returning} return")
+        story.leavers -= {*returning}
+        for person in returning:
+            person.come()
+        _settle(story)
+    state = _nodes(story)[0].table.state
+    _demand_stores_match(story)
+    _demand_nothing_lost(story)
+    _demand_agreed_stands(story, state)
+    world.ledger.limits["a restored home forked"] += any(
+        fault.kind == "fork" and fault.author in world.ledger.excused_forkers
+        for fault in state.faults
+    )
+    return state
+
+
+def verdict(flooders, state):
+    """What honest nodes must agree on. Events behind a gap are not passed on, nor is a flood."""
+    faults = {
+        (fault.kind, fault.author)
+        for fault in state.faults
+        if fault.kind != "gap" and (fault.kind == "fork" or fault.author not in flooders)
+    }
+    seating = state.seating
+    return seating.players, seating.seats, state.head, state.result, state.signed, faults
+
+
+def replay(events):
+    table = Table(events[0], GAMES)
+    for event in events:
+        table.add(event)
+    return table
+
+
+def _nodes(story):
+    return [process for person in story.world.honest for process in person.processes]
+
+
+def _settle(story):
+    world = story.world
+    healed = world.time.now
+
+    def is_settled():
+        waited = world.time.now - healed
+        if waited > _TO_HEAR_A_WORD and _someone_waits_for_a_word(story):
+            return not _disagreement(story)
+        return not (_disagreement(story) or _unfinished(story))
+
+    settled = world.time.run_until(is_settled, _PATIENCE)
+    demand(settled, _disagreement(story) or _unfinished(story))
+    if waiting := _someone_waits_for_a_word(story):
+        demand(has_no_word(waiting), f"restored {waiting.person} waits for no reason")
+        world.ledger.limits["a restored home waited for an absent seat"] += 1
+        if not any(person.is_honest for person in story.leavers):
+            waiting.handle(Typed("/trust"))
+            _settle(story)
+    elif limit := _limit(story, _nodes(story)[0].table.state):
+        world.ledger.limits[limit] += 1
+
+
+def _limit(story, state):
+    present = [person for person in story.world.people if person not in story.leavers]
+    return why_it_cannot_end(state, present)
+
+
+def _someone_waits_for_a_word(story):
+    """A restored node that has told its user of /trust, while someone really is away."""
+    if story.leavers:
+        for node in _nodes(story):
+            is_told = any(type(each) is Tell and "/trust" in each.notice for each in node.notices)
+            if is_told and node.person.is_restored and node.snapshot.catching_up:
+                return node
+    return None
+
+
+def _disagreement(story):
+    nodes = _nodes(story)
+    if lacking := [node.person for node in nodes if node.table is None]:
+        return f"{lacking} never found the table"
+    first, *others = nodes
+    flooders = _flooders(story)
+    for other in others:
+        if _tips(flooders, first) != _tips(flooders, other):
+            return f"{first.person} and {other.person} hold different events"
+        if verdict(flooders, first.table.state) != verdict(flooders, other.table.state):
+            return f"{first.person} and {other.person} disagree"
+    if flooders:
+        everything = replay([event for node in nodes for event in node.table.feeds.held.values()])
+        if verdict(flooders, everything.state) != verdict(flooders, first.table.state):
+            return "what honest nodes have turned down would change the game"
+    return None
+
+
+def _flooders(story):
+    """The cheats who have signed more strays than some honest node keeps."""
+    feeds = ((c.key, n.table.feeds.of(c.key)) for c in story.cheats for n in _nodes(story))
+    return {
+        key
+        for key, feed in feeds
+        if len(feed.reached()) + len(feed.waiting) - len(feed.places) >= admission.MOST_STRAYS
+    }
+
+
+def _tips(flooders, node):
+    return {tip for tip in node.table.feeds.tips() if tip[0] not in flooders}
+
+
+def _unfinished(story):
+    nodes = _nodes(story)
+    state = nodes[0].table.state
+    if listening := [node.person for node in nodes if node.session.is_listening]:
+        return f"{listening} never stopped listening"
+    if state.result is None:
+        return None if _limit(story, state) else f"the game stands in {state.phase}"
+    signers = {*state.seating.seats, *state.seating.score_takers} if state.end else set()
+    late = [node.person for node in nodes if node.person.key in signers - state.signed]
+    return f"{late} never signed the final sheet" if late else None
+
+
+def _demand_stores_match(story):
+    world, flooders = story.world, _flooders(story)
+    for person in world.honest:
+        stored = replay(person.disk.events(world.table))
+        world.ledger.check_blame(stored.state)
+        for node in person.processes:
+            shown = verdict(flooders, node.snapshot.state)
+            demand(
+                shown == verdict(flooders, stored.state), f"{person}'s store tells another story"
+            )
+            unstored = node.table.feeds.held.keys() - stored.feeds.held.keys()
+            demand(not unstored, f"{person} holds events that are not on disk")
+
+
+def _demand_nothing_lost(story):
+    ledger, reached = story.world.ledger, _nodes(story)[0].table.feeds.reached
+    lost = [event for id, event in ledger.events.items() if id not in reached]
+    for event in lost:
+        author = story.world.person(event.body.author)
+        demand(event.id in ledger.wiped, f"{author}'s published {event.body.kind} is lost")
+    ledger.limits["a restore took an event that had reached nobody"] += bool(lost)
+
+
+def _demand_agreed_stands(story, state):
+    ledger, table = story.world.ledger, _nodes(story)[0].table
+    for head, winners in ledger.agreed.items():
+        if state.seating.void:
+            ledger.limits["the host voided an agreed game"] += 1
+            continue
+        sheets = table.plays.sheets.get(head, ())
+        if not {sheet.body.author for sheet in sheets} >= {*state.seating.seats} and ledger.wiped:
+            ledger.limits["restores took every copy of an agreed sheet"] += 1
+            continue
+        demand(state.result and state.result.standing == "agreed", "an agreed game was reopened")
+        if state.head == head:
+            demand(state.result.winners == winners, "an agreed game changed its winner")
+        else:  # the ledger saw each honest seat sign the second before it held all of the first
+            ledger.limits["two results were agreed"] += 1

@@ -1,0 +1,94 @@
+"""What honest nodes have signed, published and shown, and what is demanded of each as it comes."""
+
+from collections import Counter
+from hashlib import sha256
+
+from tests.simulator.excuses import why_a_fork_was_avoidable
+from tests.simulator.wire import events_in
+
+
+class Broken(AssertionError):
+    """A promise of the product."""
+
+
+def demand(condition, complaint):
+    if not condition:
+        raise Broken(complaint)
+
+
+class Ledger:
+    def __init__(self, world):
+        self._world = world
+        self.events = {}  # that their honest authors have published, by id
+        self.wiped = set()  # ids that a restore took from their own author
+        self.excused_forkers = set()
+        self.agreed = {}  # the winners at each head that an honest node has shown as agreed
+        self.limits = Counter()  # how often each limit of the protocol was met
+        self.traffic = []  # (when, process, Publish)
+        self._followers = {}  # the events that have been signed after each (author, prev)
+
+    def fingerprint(self):
+        """The same for two runs only if they sent the same bytes at the same times."""
+        sent = [(when, effect.topic, effect.payload) for when, _, effect in self.traffic]
+        return sha256(repr(sent).encode()).hexdigest()[:16]
+
+    def restored(self, person, lost):
+        published = lost & self.events.keys()
+        self.wiped |= {id for id in published if self.events[id].body.author == person.key}
+
+    def signed(self, process, event):
+        person, body = process.person, event.body
+        self._world.note(f"{person} signs {body.kind} {body.seq} {getattr(body, 'move', '')}")
+        if not person.is_honest or event.table != self._world.table:
+            return
+        if body.kind == "sheet":
+            self._check_sheet(process, body)
+        twins = self._followers.setdefault((body.author, body.prev), [])
+        for twin in twins:
+            if twin in self.events and twin != event.id:
+                demand(twin in self.wiped, f"{person} forked, and had lost nothing")
+                flaw = why_a_fork_was_avoidable(process, self.events[twin])
+                demand(not flaw, f"{person} forked after a restore, although {flaw}")
+                self.excused_forkers.add(person.key)
+        twins.append(event.id)
+
+    def published(self, process, effect):
+        person = process.person
+        self.traffic.append((self._world.time.now, process, effect))
+        if not person.is_honest:
+            return
+        if not effect.payload:
+            result = process.table.state.result
+            demand(result and result.standing == "agreed", f"{person} cleared a page too soon")
+        for event in events_in(process.code.key, effect.payload):
+            is_news = event.id not in self.events and event.table == self._world.table
+            if is_news and event.body.author == person.key:
+                stored = process.store.holds(event.id)
+                demand(stored, f"{person} published a {event.body.kind} that is not on disk")
+                self.events[event.id] = event
+
+    def shown(self, process, state):
+        if not process.person.is_honest or state.table != self._world.table:
+            return
+        self.check_blame(state)
+        if state.result and state.result.standing == "agreed":
+            winners = self.agreed.setdefault(state.head, state.result.winners)
+            demand(winners == state.result.winners, "one agreed position had two results")
+
+    def check_blame(self, state):
+        for fault in state.faults:
+            person = self._world.person(fault.author)
+            if person and person.is_honest and not self._is_excused(fault):
+                raise Broken(f"honest {person} is blamed: {fault.detail}")
+
+    def _is_excused(self, fault):
+        if fault.kind == "gap":  # the event before it went with a restore
+            return fault.proof[0] in self.wiped
+        is_two_stories = fault.kind == "fork" or "two starts" in fault.detail
+        return is_two_stories and fault.author in self.excused_forkers
+
+    def _check_sheet(self, process, sheet):
+        state, person = process.table.state, process.person
+        demand(state.result and state.head == sheet.after, f"{person} signed a sheet in mid-game")
+        is_second = state.result.standing == "agreed" and state.seat_of(person.key)
+        demand(not is_second, f"{person} signed a sheet for a game that was agreed")

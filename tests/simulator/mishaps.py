@@ -1,0 +1,122 @@
+"""What befalls honest people and their brokers. Each takes a story and one of its people."""
+
+from node.messages import Typed
+from tests.simulator.disk import WRITE_FAULTS
+from tests.simulator.network import NOTICED_WITHIN, Weather
+
+
+def bad_weather(story, person):
+    chance = story.chance
+    story.world.weather = Weather(*(chance.choice([0, 0.03, 0.1, 0.3]) for _ in Weather._fields))
+
+
+def partition(story, person):
+    chance = story.chance
+    brokers = chance.sample(person.brokers, chance.randint(1, len(person.brokers)))
+    person.cut_off(chance.choice([0, chance.uniform(0, NOTICED_WITHIN)]), brokers)
+    story.soon(person.reconnect, within=10)
+
+
+def broker_restart(story, person):
+    """With no memory, with all of it, or with what it had saved some time ago."""
+    broker = story.chance.choice(person.brokers)
+    saved = story.chance.choice([{}, None, dict(broker.retained)])
+
+    def restart():
+        broker.stop(keeping=broker.retained if saved is None else saved)
+        story.soon(broker.start)
+
+    story.soon(restart)
+
+
+def crash(story, person):
+    if person.processes:
+        story.chance.choice(person.processes).kill()
+        story.bring_back_soon(person)
+
+
+def crash_in_mid_effects(story, person):
+    if person.processes:
+        story.chance.choice(person.processes).effects_left = story.chance.randrange(8)
+        story.bring_back_soon(person)
+
+
+def failed_write(story, person):
+    if person.processes:
+        store = story.chance.choice(person.processes).store
+        store.fault = story.chance.choice(WRITE_FAULTS)
+        store.fault_awaits_own_event = story.chance.random() < 0.7
+        story.bring_back_soon(person)
+
+
+def quit_and_resume(story, person):
+    person.quit()
+    story.bring_back_soon(person)
+
+
+def second_process(story, person):
+    if len(person.processes) == 1:
+        story.shared_homes.add(person)
+        person.come()
+
+
+def restore(story, person):
+    """Go back to a backup, and take another, perhaps to go back to."""
+    if person.backups and story.chance.random() < 0.7:
+        story.world.note(f"{person} is restored")
+        person.restore(story.chance.choice(person.backups))
+        story.bring_back_soon(person)
+    elif person.backups:
+        person.backups.append(person.disk.back_up())
+
+
+def clock_jump(story, person):
+    """The time of day goes either way. The monotonic clock only leaps ahead."""
+    person.unix_start += story.chance.randint(-(10**11), 10**11)
+    person.clock_start += story.chance.choice([0, 6, 3600])
+
+
+def sleep(story, person):
+    seconds = story.chance.uniform(1, 8)
+    for process in person.processes:
+        process.sleep(seconds)
+
+
+def leave(story, person):
+    if person is not story.stayer and person.disk.events(story.world.table):
+        story.leavers.add(person)
+        story.chance.choice([person.quit, person.crash])()
+
+
+def latecomer(story, person):
+    if len(story.world.people) < 7:
+        story.add_onlooker()
+
+
+def talk(story, person):
+    if person.processes:
+        story.chance.choice(person.processes).handle(Typed("/say Good game"))
+
+
+def resign(story, person):
+    if person.processes:
+        person.type("/resign")
+
+
+MISHAPS = (
+    bad_weather,
+    partition,
+    broker_restart,
+    crash,
+    crash_in_mid_effects,
+    failed_write,
+    quit_and_resume,
+    second_process,
+    restore,
+    clock_jump,
+    sleep,
+    leave,
+    latecomer,
+    talk,
+    resign,
+)

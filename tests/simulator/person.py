@@ -1,0 +1,105 @@
+"""Someone with a key and a home, who runs nodes. Left alone, they do only what a test types."""
+
+from dataclasses import replace
+
+from node.messages import BotMoved, Think, TurnedAway, Typed
+from node.session.role import Role
+from protocol.signing import Signer
+from tests.simulator.disk import Disk
+from tests.simulator.process import Process
+
+NOON = 1_780_000_000_000
+
+
+class Person:
+    is_honest = True
+
+    def __init__(self, world, name, part="player", *, bot=False):
+        self.world = world
+        self.role = Role(Signer(world.chance.randbytes(32)), name, part, bot=bot)
+        self.key = self.role.author
+        self.disk = Disk(world.folder / name)
+        self.brokers = list(world.brokers)
+        self.cut_off_from = set()
+        self.processes = []
+        self.clock_start, self.clock_rate, self.unix_start = 1000.0, 1.0, NOON
+        self.is_restored = False
+        self.runs_since_restore = []
+        self.thinks_for = 0.2  # seconds
+        world.people.append(self)
+
+    def __repr__(self):
+        return self.role.name
+
+    @property
+    def node(self):
+        return self.processes[0]
+
+    @property
+    def snapshot(self):
+        return self.node.snapshot
+
+    @property
+    def state(self):
+        return self.snapshot.state
+
+    def come(self, store=None, **how):
+        """Start a node: `resume` if the store shows this person at the table, else `join`."""
+        store = store or self.disk.open()
+        is_back = any(event.body.author == self.key for event in store.events(self.world.table))
+        role = replace(self.role, returning=is_back, **how)
+        self.processes.append(Process(self, role, store, self.world.code))
+        self.runs_since_restore.append(self.processes[-1])
+        self.world.note(f"{self} comes")
+        return self
+
+    def quit(self):
+        for process in list(self.processes):
+            process.quit()
+
+    def crash(self):
+        for process in list(self.processes):
+            process.kill()
+
+    def restore(self, backup):
+        self.crash()
+        before = {event.id for event in self.disk.events(self.world.table)}
+        self.disk.restore(backup)
+        after = {event.id for event in self.disk.events(self.world.table)}
+        self.is_restored, self.runs_since_restore = True, []
+        self.world.ledger.restored(self, before - after)
+
+    def cut_off(self, noticed_after=0.0, brokers=None):
+        self.cut_off_from.update(brokers or self.brokers)
+        for link in [link for process in self.processes for link in process.links.values()]:
+            if link.broker in self.cut_off_from and link.connection:
+                link.connection.close(noticed_after)
+
+    def reconnect(self):
+        self.cut_off_from.clear()
+
+    def type(self, line):
+        self.node.handle(Typed(line))
+
+    def move(self):
+        self.type(self.choose(self.snapshot.to_play.position))
+
+    def choose(self, position):
+        """Mostly the last legal move, which in Coloured Space makes for a short game."""
+        legal, chance = position.legal(), self.world.chance
+        return legal[-1] if len(legal) < 16 and chance.random() < 0.8 else chance.choice(legal)
+
+    def publish(self, process, effect):
+        self.world.ledger.published(process, effect)
+        process.links[effect.link].publish(effect.topic, effect.payload, effect.retain)
+
+    def notice(self, process, effect):
+        """What node.live.sitting does about an effect, and a bot."""
+        if type(effect) is Think:
+            answer = BotMoved(effect.head, self.choose(effect.position))
+            self.world.time.after(self.thinks_for, process.handle, answer)
+        elif type(effect) is TurnedAway and process.is_running:
+            process.quit()
+            if not effect.already_there:
+                self.role = replace(self.role, part="spectator", bot=False)
+            self.come()

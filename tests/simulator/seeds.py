@@ -1,0 +1,68 @@
+"""Running one seed."""
+
+import traceback
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import NamedTuple
+from unittest.mock import patch
+
+from protocol import events, signing
+from tests.simulator import wire
+from tests.simulator.demands import demand_all
+from tests.simulator.ledger import Broken
+from tests.simulator.story import Story
+from tests.simulator.world import World
+
+_FEW_STRAYS = 6  # so that a cheap flood overflows what a node keeps
+
+
+class Outcome(NamedTuple):
+    seed: int
+    failure: str | None
+    counts: Counter  # of troubles, endings and limits
+    fingerprint: str
+    diary: list[str]
+
+    def report(self):
+        return (
+            f"Seed {self.seed} failed: {self.failure}\n"
+            f"Replay it with: python -m tests.simulator --seeds 1 --from {self.seed} --diary"
+        )
+
+
+@contextmanager
+def remembering():
+    """Every node checks the same bytes, so these pure functions are worked out once."""
+    is_signed = lru_cache(maxsize=4096)(signing.is_signed)
+    with ExitStack() as stack:
+        for name, function in {
+            "protocol.events.is_signed": is_signed,
+            "node.session.greeting.is_signed": is_signed,
+            "node.session.exchange.unseal": wire.frame_in,
+            "protocol.events.decode_body": lru_cache(maxsize=4096)(events.decode_body),
+        }.items():
+            stack.enter_context(patch(name, function))
+        yield
+
+
+def run_seed(seed):
+    failure, counts = None, Counter()
+    with (
+        remembering(),
+        patch("node.session.admission.MOST_STRAYS", _FEW_STRAYS),
+        World(seed, brokers=(1, 1, 2, 1, 3)[seed % 5]) as world,
+    ):
+        try:
+            story = Story(world)
+            story.storm()
+            story.heal()
+            result = demand_all(story).result
+            counts.update({f"trouble: {name}": n for name, n in story.happened.items()})
+            counts[f"ending: {result.standing if result else 'none'}"] += 1
+            counts.update({f"limit: {name}": 1 for name in +world.ledger.limits})
+        except Broken as broken:
+            failure = str(broken)
+        except Exception:
+            failure = traceback.format_exc()
+        return Outcome(seed, failure, counts, world.ledger.fingerprint(), world.diary)

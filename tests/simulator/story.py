@@ -1,0 +1,138 @@
+"""One seed's story: a table, and a storm of mishaps and tricks while it is played."""
+
+import math
+from collections import Counter
+
+from tests.simulator import mishaps, tricks
+from tests.simulator.cheat import Cheat
+from tests.simulator.network import Weather
+from tests.simulator.player import Player
+
+_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+
+
+class Story:
+    """Each seed allows only some kinds of trouble, so that each kind gets to go deep."""
+
+    def __init__(self, world):
+        self.world, self.chance = world, world.chance
+        chance = world.chance
+        self.is_stormy = True
+        self.by_post = chance.random() < 0.15
+        self.mishaps = chance.sample(mishaps.MISHAPS, chance.randint(2, 7))
+        self.tricks = chance.sample(tricks.TRICKS, chance.randint(1, 4))
+        self.keeps_backups = mishaps.restore in self.mishaps
+        # Most games are cut short by resignations, to spend the time on trouble.
+        self.last_step = chance.choice([3, 6, 6, 10, 14, math.inf])
+        self.leavers, self.shared_homes = set(), set()
+        self.happened = Counter()
+        world.latency = chance.choice([0.001, 0.02, 0.1])
+        self._set_the_table()
+
+    @property
+    def cheats(self):
+        return [person for person in self.world.people if not person.is_honest]
+
+    def storm(self):
+        time, chance = self.world.time, self.chance
+        if chance.random() < 0.5:
+            mishaps.bad_weather(self, None)
+        self._trouble(chance.choice([0.3, 0.7, 1.5]))
+        if self.by_post:
+            self.host.quit()
+            for person in chance.randint(2, 4) * self.players:
+                if person not in self.leavers:
+                    person.visit()
+        else:
+            for person in self.players:
+                time.after(chance.uniform(0, 0.5), self.bring_back, person)
+            time.run(chance.uniform(2, 20 if self.keeps_backups else 10))
+
+    def heal(self):
+        world = self.world
+        world.note("the network heals")
+        self.is_stormy = False
+        world.weather = Weather()
+        for broker in world.brokers:
+            broker.start()
+        for cheat in self.cheats:
+            if self.chance.random() < 0.5:
+                cheat.release()
+            if cheat.withholds or self.chance.random() < 0.3:
+                self.leavers.add(cheat)
+                cheat.crash()
+        if not self.stayer.disk.events(world.table):  # then there is no game without the host
+            self.leavers.discard(self.host)
+        for person in world.people:
+            person.reconnect()
+            self.bring_back(person)
+            for process in person.processes:
+                process.store.fault, process.effects_left = None, math.inf
+                person.ponder(process)
+
+    def soon(self, action, *arguments, within=3.0):
+        """Do something in a moment, unless the storm is over by then."""
+        delay = self.chance.uniform(0, within)
+        self.world.time.after(delay, lambda: self.is_stormy and action(*arguments))
+
+    def bring_back(self, person):
+        if not person.processes and person not in self.leavers:
+            person.come()
+
+    def bring_back_soon(self, person):
+        if not self.by_post:
+            self.soon(self.bring_back, person, within=2.0)
+            self.soon(self.bring_back, person, within=6.0)
+
+    def add_onlooker(self):
+        part = self.chance.choice(["spectator", "score-taker", "player"])
+        self._add(Player, part).come()
+
+    def is_time_to_start(self, state):
+        return not self.is_stormy or len(state.seating.applicants) >= len(self.players) - 1
+
+    def would_claim(self, key):
+        """In a storm, people take each other's word. After it, they wait for whoever is there."""
+        return self.is_stormy or self.world.person(key) in self.leavers
+
+    def _set_the_table(self):
+        world, chance = self.world, self.chance
+        game = chance.choice(["coloured-space", "coloured-space", "territory-control"])
+        seats = chance.choice([2, 2, 3, 3, 3, 4, 5]) if game == "coloured-space" else 2
+        cheats = min(seats - 1, chance.choice([0, 0, 0, 1, 1, 2]))
+        kinds = chance.sample([Cheat] * cheats + [Player] * (seats - cheats), seats)
+        self.players = [self._add(kind, "player") for kind in kinds]
+        self.stayer = next(person for person in self.players if person.is_honest)
+        for cheat in self.cheats:
+            cheat.withholds = chance.choice([None, None, None, None, "reveal", "sheet"])
+            if tricks.second_result in self.tricks:
+                cheat.withholds = "sheet"
+        hosts_only = not self.by_post and chance.random() < 0.1
+        self.host = self._add(Player, "score-taker") if hosts_only else self.players[0]
+        clock = chance.choice([None, None, 2, 5])
+        options = (
+            {} if game == "coloured-space" else {"hands": chance.choice(["standard", "random"])}
+        )
+        world.note(f"{game} for {self.players}, clock {clock}, cheats {self.cheats}")
+        world.open_table(self.host, game, (chance.choice([2, seats]), seats), clock, options)
+
+    def _add(self, kind, part):
+        chance, name = self.chance, _NAMES[len(self.world.people)]
+        person = kind(self, name, part, bot=part == "player" and chance.random() < 0.3)
+        person.clock_start, person.clock_rate = chance.uniform(0, 10**6), chance.uniform(0.95, 1.05)
+        person.unix_start += chance.randint(-(10**8), 10**8)
+        return person
+
+    def _trouble(self, apart):
+        chance = self.chance
+        ready = [cheat for cheat in self.cheats if cheat.is_ready() and cheat.snapshot]
+        if ready and chance.random() < 0.5:
+            trouble, person = chance.choice(self.tricks), chance.choice(ready)
+            arguments = (person,)
+        else:
+            trouble, person = chance.choice(self.mishaps), chance.choice(self.world.honest)
+            arguments = (self, person)
+        self.world.note(f"{trouble.__name__}: {person}")
+        self.happened[trouble.__name__] += 1
+        trouble(*arguments)
+        self.soon(self._trouble, apart, within=2 * apart)

@@ -1,0 +1,57 @@
+"""A world: one table, its brokers, its people and the time, all grown from one seed."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from random import Random
+
+from node.games.registry import GAMES
+from node.messages import Now
+from node.session.opening import Terms, open_table
+from tests.simulator.ledger import Ledger
+from tests.simulator.network import Broker, Weather
+from tests.simulator.person import NOON
+from tests.simulator.timeline import Timeline
+
+_MEMORY = Path("/dev/shm")
+
+
+class World:
+    def __init__(self, seed=0, brokers=1):
+        self.chance = Random(seed)
+        self.time = Timeline()
+        self.folder = Path(
+            tempfile.mkdtemp("-simulator", dir=_MEMORY if _MEMORY.is_dir() else None)
+        )
+        self.brokers = [Broker(f"broker{number}:1883") for number in range(1, brokers + 1)]
+        self.weather = Weather()
+        self.latency = 0.005  # seconds, for each hop
+        self.people = []
+        self.ledger = Ledger(self)
+        self.diary = []
+        self.code = self.table = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for person in self.people:
+            person.crash()
+        shutil.rmtree(self.folder)
+
+    @property
+    def honest(self):
+        return [person for person in self.people if person.is_honest]
+
+    def note(self, happening):
+        self.diary.append(f"{self.time.now:8.3f}  {happening}")
+
+    def open_table(self, host, game, seats, clock=None, options=()):
+        kit, store = GAMES.kit(game), host.disk.open()
+        terms = Terms(kit.game, kit.options(dict(options)), seats, clock)
+        self.code = open_table(store, host.role, terms, self.chance.randbytes, Now(0, NOON))
+        self.table = store.tables()[0]
+        host.come(store, sole_signer=True)
+
+    def person(self, key):
+        return next((person for person in self.people if person.key == key), None)
