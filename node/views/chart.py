@@ -118,7 +118,7 @@ def _at(line: Sequence[float], column: int, columns: int) -> float:
 
 
 def _strokes(rows: Sequence[int], pen: str) -> Iterator[tuple[int, int, str]]:
-    level, upright, rise_from, rise_to, fall_from, fall_to = pen
+    level, upright, rise_from, rise_to, fall_from, fall_to = list(pen)
     for column, row in enumerate(rows):
         before = rows[max(column - 1, 0)]
         if row == before:
