@@ -8,13 +8,15 @@ from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from textual import events
+from textual.geometry import Size
 
+from node.live.lan import lan_tables
+from node.live.visit import visit
 from node.plans import Settings
 from node.views.app.menu import first_page
 from node.views.app.outing import Outing
 from node.views.app.shell import Shell
-
-PATIENCE = 8  # seconds; only a failing test ever waits this long
+from tests.support.command import PATIENCE
 
 
 def in_loop(test):
@@ -94,8 +96,6 @@ class Person:
         await self.send(events.Paste(text))
 
     async def resize(self, width, height):
-        from textual.geometry import Size
-
         await self.send(events.Resize(Size(width, height), Size(width, height)))
         await self.until(lambda: len(self.rows) == height and cell_len(self.rows[0]) == width)
 
@@ -138,8 +138,5 @@ async def showing(page, size=(80, 24), encoding="utf-8"):
 
 
 def at_app(home, name="Ann", plan=None, *, lan=None, think=0.02, **screen):
-    from node.live.lan import lan_tables
-    from node.live.visit import visit
-
     settings = Settings(home / "home", name, listen="127.0.0.1:0", think=think)
     return showing(first_page(Outing(visit, lan or lan_tables, settings), plan), **screen)

@@ -62,6 +62,8 @@ async def test_sixteen_players_fit_and_each_has_a_key(tmp_path):
         for seat, name in enumerate(ann.snapshot.names, 1):
             assert any(f" {seat} {name} " in row and row.count("/10") == 2 for row in ann.rows)
         assert ann.sees("g Corner the Greens 3") and ann.sees("10/10 boards, 1/10 points")
+        await ann.type("tnot me")
+        await ann.until(lambda: ann.screen.count("says: not me") == 2)
         await ann.press("B")
         await ann.see("more than 10 boards")
         await ann.press("v")

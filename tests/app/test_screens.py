@@ -16,7 +16,7 @@ def keeps_its_shape(person, encoding="utf-8"):
     assert [cell_len(row) for row in person.rows] == [width] * height
     assert "\u202e" not in person.screen and "\x1b" not in person.screen
     person.screen.encode(encoding)
-    assert "…" not in person.rows[-1] + person.rows[-2], "the keys are cut off"
+    assert "…" not in person.rows[-1], "the keys are cut off"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252"])

@@ -30,10 +30,15 @@ def restored(terminal):
     return terminal.text(output.rindex(b"\x1b[?1049l")).strip()
 
 
-def test_ctrl_c_leaves_a_game_that_needs_neither_colour_nor_unicode():
+def test_ctrl_z_and_ctrl_c_leave_a_game_that_needs_neither_colour_nor_unicode():
     with Terminal(*GAME, env={"NO_COLOR": "1", "LC_ALL": "C"}) as terminal:
         terminal.expect("Your turn")
         terminal.expect(">X<", terminal.press("\t"))
+        terminal.press("\x1a")
+        os.waitpid(terminal.process.pid, os.WUNTRACED)
+        assert terminal.modes == terminal.modes_before
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.expect("Your turn", len(terminal.output))
         terminal.press("\x03")
         assert terminal.finish() == 0
         assert restored(terminal) == ""
@@ -68,9 +73,11 @@ def test_it_ends_when_its_window_is_closed():
 
 
 def test_a_failure_is_one_sentence_after_the_screen_is_given_back():
-    with Terminal("resume", "ZZZZZ") as terminal:
+    with Terminal("replay", LOGS / "coloured-space.stlog") as terminal:
+        terminal.expect("Step 0 of")
+        terminal.press("é ".encode("latin-1"))
         assert terminal.finish() == 2
-        assert re.fullmatch("No stored table .*", restored(terminal))
+        assert re.fullmatch("The keyboard could not be read; .*", restored(terminal))
 
 
 def test_a_bug_is_one_sentence_too():

@@ -30,7 +30,7 @@ async def test_a_whole_game_from_the_menu_by_keys_then_its_replay_and_standings(
         await ann.see("no server to trust")
         await ann.press("s")
         await ann.see("Rating")
-        assert any("Ann" in row and "+/-" in row for row in ann.rows)
+        assert any("Ann" in row and "+/-" in row for row in ann.rows) and ann.sees("Player")
         await ann.press("escape", "v")
         await ann.see("Territory Control")
         await ann.press("enter")
@@ -49,7 +49,7 @@ async def test_a_whole_game_by_mouse_with_connectors_and_the_wider_deck(tmp_path
             if not position.connectors_left and not ann.sees(f"┏ {card} "):
                 await ann.click(f"╭ {card} ")
             await ann.click(ann.square(square))
-            assert ann.sees("one more click plays it") and ann.snapshot.state.head == head
+            assert ann.sees("a click on its square, plays it") and ann.snapshot.state.head == head
             await ann.click(ann.square(square))
             await ann.until(lambda head=head: ann.snapshot.state.head != head)
             mine = [s for s in ann.snapshot.state.end.line() if s.seat == ann.snapshot.you]

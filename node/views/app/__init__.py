@@ -4,6 +4,7 @@ A `Page` is plain Python: it draws itself as rich renderables and lists its keys
 one of those keys. `Shell` is the one textual app, which shows the top page of a stack.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from node.plans import Plan, Settings, Visit
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
     from node.views.app.outing import LanTables
 
 __all__ = ["replay", "run_app"]
+
+# textual waits a whole frame before it draws a change: 17 ms, unless it is told this on import.
+os.environ.setdefault("TEXTUAL_FPS", "500")
 
 
 async def run_app(

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from node.views.app.parts import Spot, spot_name
+from node.views.app.parts import Spot, lines_of, spot_name
 
 _STAND_INS = {
     fancy: plain
@@ -25,7 +25,7 @@ _STAND_INS = {
         "#": "┃█",
         "+": "╭╮╰╯┌┐└┘",
         "<": "‹←",
-        ">": "›→▸»",
+        ">": "›→▸",
         "^": "↑▲△",
         "v": "↓",
         "*": "●•",
@@ -70,7 +70,8 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self.lines[y] if y < len(self.lines) else []
-        return Strip(line).adjust_cell_length(self.size.width, Style.null())
+        styled = [Segment(text, style or Style.null()) for text, style, _ in line]
+        return Strip(styled).adjust_cell_length(self.size.width, Style.null())
 
     def spot_at(self, x: int, y: int) -> Spot | None:
         """The clickable thing at a cell, with the cell's place inside it."""
@@ -99,7 +100,7 @@ class Canvas(Widget):
             return
         self._rich.size = width, height
         options = replace(self._rich.options, encoding=self._encoding, height=height)
-        drawn = self._rich.render_lines(self._picture(width, height), options)
+        drawn = lines_of(self._picture(width, height), self._rich, options)
         before, self.lines = self.lines, [self._fitted(line) for line in drawn]
         changed = [
             Region(0, y, width, 1)
@@ -110,11 +111,10 @@ class Canvas(Widget):
             self.refresh(*changed)
 
     def _fitted(self, line: list[Segment]) -> list[Segment]:
+        if self.unicode:
+            return line
         return [
-            Segment(
-                text if self.unicode else "".join(_stand_in(c, self._encoding) for c in text),
-                style or Style.null(),
-            )
+            Segment("".join(_stand_in(character, self._encoding) for character in text), style)
             for text, style, _ in line
         ]
 

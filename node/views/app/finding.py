@@ -47,7 +47,9 @@ class FindingPage(Doorway):
     def body(self, width: int, height: int) -> RenderableType:
         rows = min(len(self.picker.choices), height - 3)
         about = Text("" if self._tables else self._while_empty, FAINT)
-        found = Rows((heading(self.title), 2), (self.picker, rows), ("", 1), (about, None))
+        found = Rows(
+            (heading("Tables on this network"), 2), (self.picker, rows), ("", 1), (about, None)
+        )
         return middle(found, 74, max(rows + 3, 16))
 
     async def _look(self) -> None:

@@ -92,7 +92,7 @@ class Form(Doorway):
         rows = min(len(self.picker.choices), height - 6)
         about = sentence(self._field.about) if self._field else ""
         form = Rows(
-            (heading(self.title), 2),
+            (heading("Change what you like, or just press Enter"), 2),
             (self.picker, rows),
             ("", 1),
             (Text(about[:1].upper() + about[1:], FAINT), 3),

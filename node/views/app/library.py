@@ -3,7 +3,6 @@
 import asyncio
 from functools import partial
 
-from rich.align import Align
 from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
@@ -57,7 +56,11 @@ class StoredPage(Doorway):
     def body(self, width: int, height: int) -> RenderableType:
         listed = self.picker if self._states else self._while_empty
         tall = min(height - 1, max(16, len(self._states) + 2))
-        return middle(Rows((heading(self.title), 2), (listed, None)), min(width, 100), tall)
+        return middle(
+            Rows((heading("Stored here, the latest first"), 2), (listed, None)),
+            min(width, 100),
+            tall,
+        )
 
     async def _load(self) -> None:
         try:
@@ -74,7 +77,7 @@ class StoredPage(Doorway):
 
 
 def _row(state: State) -> Text:
-    game = cell(GAMES.kit(state.terms.game).title, 19)
+    game = cell(GAMES.kit(state.terms.game).title, 25)
     return line((opened_text(state), FAINT), "  ", (game, "bold"), players_text(state))
 
 
@@ -134,7 +137,7 @@ class StandingsPage(ReadingPage):
             listing = standings_listing(await asyncio.to_thread(standings_of, self._outing.home))
         except SETBACKS as error:
             listing = Text(tame(str(error)), BAD)
-        self.read(Padding(Align.center(listing), (1, 0)))
+        self.read(Padding(listing, (0, 2)))
         self.shell.redraw()
 
 
@@ -149,7 +152,7 @@ class RulesPage(PickerPage):
         ]
 
     def body(self, width: int, height: int) -> RenderableType:
-        return middle(Rows((heading(self.title), 2), (self.picker, None)), 56, 16)
+        return middle(Rows((heading("Which game?"), 2), (self.picker, None)), 56, 16)
 
     def _read(self, kit: AnyKit) -> None:
         self.shell.open(ReadingPage(f"Rules of {kit.title}", kit.rulebook(kit.options({}))))

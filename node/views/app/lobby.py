@@ -27,7 +27,10 @@ def lobby(snapshot: Snapshot, journal: RenderableType, width: int, height: int) 
 def _players(snapshot: Snapshot, room: int) -> RenderableType:
     state = snapshot.state
     least, most = state.terms.seats
-    players = state.seating.players or state.seating.applicants
+    players = sorted(
+        state.seating.players or state.seating.applicants,
+        key=lambda key: (key != state.terms.author, state.seating.names[key].casefold()),
+    )
     rows = [_person(snapshot, key) for key in players]
     rows += [line("○ waiting for a player…", style=FAINT)] * (least - len(players))
     if (spare := most - max(least, len(players))) > 0 and not state.seating.players:
@@ -42,7 +45,7 @@ def _players(snapshot: Snapshot, room: int) -> RenderableType:
     return Rows(
         (heading(f"Players: {len(players)} of {most}"), 1),
         (Columns(*halves), min(room, len(rows)) + 1),
-        (line(f"With {terms}.", style=FAINT), 1),
+        (line(f"{terms[0].upper()}{terms[1:]}.", style=FAINT), 1),
     )
 
 

@@ -21,7 +21,7 @@ TABLE: Entries = (
     ("i", "ask the hard bot for a hint"),
     (", and .", "step back and forward while the game goes on; Esc returns to it"),
     ("x", "resign, after a question"),
-    ("k", "claim that the player to move is gone or out of time, once offered"),
+    ("k", "once offered, claim that a player is gone or out of time"),
     ("n", "offer or accept a rematch, once the game is over"),
     ("y, m", "copy the invite, for spectators; turn the bell off or on"),
     *_READING,

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
+from node.games.ink import BLUE, ORANGE
+from node.games.registry import GAMES
 from node.plans import Join, Plan, Watch
 from node.views.app.doorway import Doorway, table_page
 from node.views.app.finding import FindingPage
@@ -16,15 +18,17 @@ from node.views.app.outing import Outing
 from node.views.app.page import Key, Page
 from node.views.app.parts import FAINT, KEY, Rows, line, middle
 
-_LOGO = """\
-┌─╴┌─╴┌─┐┌─┐┌─╴╶┬╴┌─┐╷ ╷┌─╴┌─┐
-└─┐│  │ │├┬┘├╴  │ ├─┤├┬┘├╴ ├┬┘
-╶─┘└─╴└─┘╵└╴└─╴ ╵ ╵ ╵╵└╴└─╴╵└╴"""
+_LOGO = (
+    ("█▀▀ █▀▀ █▀█ █▀▄ █▀▀ ", "▀█▀ █▀█ █ █ █▀▀ █▀▄"),
+    ("▀▀█ █   █ █ █▀▄ █▀  ", " █  █▀█ █▀▄ █▀  █▀▄"),
+    ("▀▀▀ ▀▀▀ ▀▀▀ ▀ ▀ ▀▀▀ ", " ▀  ▀ ▀ ▀ ▀ ▀▀▀ ▀ ▀"),
+)
 _WIDTH = 66
 
 
 def first_page(outing: Outing, plan: Plan | None) -> Page:
     if plan is None:
+        GAMES.kits()  # a broken plug-in is reported now, while standard error can be seen
         return Menu(outing)
     if isinstance(plan, Join | Watch) and not plan.invite:
         return FindingPage(outing, plan)
@@ -56,7 +60,10 @@ class Menu(Doorway):
         ]
 
     def keys(self) -> list[Key]:
-        return [*self.picker.keys("go"), Key(self._letters, self._jump, "jump there", "a letter")]
+        return [
+            *self.picker.keys("go"),
+            Key(self._letters, self._jump, "go straight there", "A letter"),
+        ]
 
     def paste(self, text: str) -> None:
         if self.prompt:
@@ -66,11 +73,12 @@ class Menu(Doorway):
             self.shell.pages[-1].paste(text)
 
     def body(self, width: int, height: int) -> RenderableType:
-        logo = _LOGO if self.shell.canvas.unicode else "\nS C O R E T A K E R"
+        halves = _LOGO if self.shell.canvas.unicode else [("", ""), ("S C O R E ", "T A K E R")]
+        logo = [line((score, BLUE), (taker, ORANGE)) for score, taker in halves]
         entries = len(self.picker.choices)
         return middle(
             Rows(
-                (Text(logo, KEY, justify="center"), 3),
+                (middle(Group(*logo), logo[1].cell_len), 3),
                 (Text("Games between friends, with no server to trust", justify="center"), 2),
                 (self.picker, entries),
             ),

@@ -112,10 +112,10 @@ class Page:
         room = height - 1 - len(news) - self.key_lines
         page = Rows(
             (spread(title, self.corner(), inner), 1),
-            (self.body(inner + 1, room), room),  # the widest hand of cards needs the margin
+            (self.body(inner, room), room),
             *((row, 1) for row in (*news, *feet)),
         )
-        return Columns(("", 1), (page, None))
+        return Columns(("", 1), (page, inner))
 
     def _news(self, width: int) -> list[Text]:
         """Two lines, so that news moves nothing. Only a long error takes more."""

@@ -1,12 +1,12 @@
 """What pages are built from: regions, clickable spots, and the app's few styles."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
-from rich.measure import Measurement
 from rich.rule import Rule
 from rich.segment import Segment
 from rich.style import Style
@@ -20,6 +20,7 @@ GOOD = "bold green"
 BAD = "bold red"
 NEWS = "bold magenta"
 
+Lines = list[list[Segment]]
 Sized = tuple[RenderableType, int | None]  # None shares what the others leave
 
 
@@ -82,37 +83,44 @@ class Area:
         for row in console.render_lines(self.inside, options, new_lines=True):
             yield from Segment.apply_style(row, spot(self.name))
 
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement.get(console, options, self.inside)
+
+class _Regions:
+    def __init__(self, *parts: Sized) -> None:
+        self._parts = parts
+
+    def lines(self, console: Console, options: ConsoleOptions) -> Lines:
+        raise NotImplementedError
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for row in self.lines(console, options):
+            yield from (*row, Segment.line())
 
 
-class Rows:
+class Rows(_Regions):
     """Regions from top to bottom, each cut or padded to its height."""
 
-    def __init__(self, *parts: Sized) -> None:
-        self._parts = parts
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for part, height in _shared(self._parts, options.height or 0):
-            for row in console.render_lines(part, options.update(height=height), new_lines=True):
-                yield from row
+    def lines(self, console: Console, options: ConsoleOptions) -> Lines:
+        sized = _shared(self._parts, options.height or 0)
+        blocks = (lines_of(part, console, options.update(height=tall)) for part, tall in sized)
+        return [row for block in blocks for row in block]
 
 
-class Columns:
+class Columns(_Regions):
     """Regions from left to right, each cut or padded to its width."""
 
-    def __init__(self, *parts: Sized) -> None:
-        self._parts = parts
+    def lines(self, console: Console, options: ConsoleOptions) -> Lines:
+        sized = _shared(self._parts, options.max_width)
+        blocks = [lines_of(part, console, options.update(width=wide)) for part, wide in sized]
+        return [list(chain(*pieces)) for pieces in zip(*blocks, strict=True)]
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        blocks = [
-            console.render_lines(part, options.update(width=width))
-            for part, width in _shared(self._parts, options.max_width)
-        ]
-        for pieces in zip(*blocks, strict=True):
-            for piece in pieces:
-                yield from piece
-            yield Segment.line()
+
+def lines_of(part: RenderableType, console: Console, options: ConsoleOptions) -> Lines:
+    """Regions already fit, and rich would measure all of their text again at every level."""
+    if isinstance(part, _Regions):
+        return part.lines(console, options)
+    if part == "":
+        return [[Segment(" " * options.max_width)]] * (options.height or 0)
+    return console.render_lines(part, options)
 
 
 def middle(inside: RenderableType, width: int | None = None, height: int | None = None) -> Columns:
@@ -122,7 +130,7 @@ def middle(inside: RenderableType, width: int | None = None, height: int | None 
     return Columns(("", None), (inside, width), ("", None)) if width else Columns((inside, None))
 
 
-def _shared(parts: Iterable[Sized], room: int) -> list[tuple[RenderableType, int]]:
+def _shared(parts: Sequence[Sized], room: int) -> list[tuple[RenderableType, int]]:
     spare = max(0, room - sum(size or 0 for _, size in parts))
     sharers = sum(size is None for _, size in parts)
     sized = []
@@ -134,4 +142,4 @@ def _shared(parts: Iterable[Sized], room: int) -> list[tuple[RenderableType, int
         room -= size
         if size > 0:
             sized.append((part, size))
-    return sized
+    return [*sized, ("", room)] if room else sized

@@ -77,9 +77,7 @@ class ReplayPage(GamePage):
             surface.ascii_only = not self.shell.canvas.unicode
             aside = _Aside(replace(self._chart, cursor=self._place), journal)
             inside = surface.draw(aside if self._chart.series else journal, width, height - 2)
-        whole = Rows(
-            (status.banner(then, width - 1), 1), (inside, None), (self._timeline(width), 1)
-        )
+        whole = Rows((status.banner(then, width), 1), (inside, None), (self._timeline(width), 1))
         return middle(whole, width, height)
 
     def corner(self) -> Text:
@@ -132,7 +130,7 @@ class ReplayPage(GamePage):
         return len(self._history) - 1
 
     def _timeline(self, width: int) -> Text:
-        self._span = width - 2
+        self._span = width - 1
 
         def column(step: int) -> int:
             return round(step * self._span / max(1, self._last))

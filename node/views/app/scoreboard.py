@@ -79,25 +79,28 @@ def _tile(
     out = seat not in step.position.seats_in
     gone = snapshot.presence.get(snapshot.state.seating.seats[seat - 1]) == "gone"
     lit = won or (step.outcome is None and step.position.turn == seat)
-    name = line(
-        (
-            f" {snapshot.names[seat - 1]}{' wins' * won} ",
-            "bold reverse" if lit else FAINT if out else "bold",
-        ),
-        ("out", FAINT) if out else ("gone" * gone, BAD),
-    )
+    standing = " wins" if won else " is out" if out else " is gone" if gone else ""
+    name = line(snapshot.names[seat - 1], standing)
+    name.truncate(width - 4, overflow="ellipsis")
+    name.align("center", min(width - 2, max(name.cell_len + 4, 24)))
+    name.stylize("bold reverse" if lit else FAINT if out else BAD if gone else "bold")
+    label = middle(name, name.cell_len)
     figures = [(number, what, GREY if out else colour) for number, what, colour in figures]
     scale = int(_fit(width, height, len(figures)))
     if scale:
         columns = [(_big(figure, scale), 17 * scale) for figure in figures]
-        shown, tall = Columns(("", None), *columns, ("", None)), 5 * scale + 1
+        shown, tall = (
+            Columns(("", None), *columns, ("", None)),
+            5 * scale + 1 + (height > 5 * scale + 5),
+        )
         return middle(
-            Rows((_centred(name), 2), (shown, tall), (_centred(line((note, FAINT))), 1)),
+            Rows((label, 2), (shown, tall), (_centred(line((note, FAINT))), 1)),
             height=tall + 3,
         )
     small = Text(" ").join(Text(f"{n} {what}", f"bold {colour}") for n, what, colour in figures)
     return middle(
-        Group(*map(_centred, (name, line(small), line((note, FAINT))))), height=min(3, height)
+        Rows((label, 1), (_centred(line(small)), 1), (_centred(line((note, FAINT))), 1)),
+        height=min(3, height),
     )
 
 
@@ -113,7 +116,7 @@ def _big(figure: Figure, scale: int) -> RenderableType:
         dots = " ".join(_DIGITS[digit][row * 3 : row * 3 + 3] for digit in str(number))
         inked = [("█" * 2 * scale, colour) if dot == "#" else " " * 2 * scale for dot in dots]
         rows += [line(*inked)] * scale
-    return Rows((middle(Group(*rows), rows[0].cell_len), 5 * scale), (_centred(line(what)), 1))
+    return Rows((middle(Group(*rows), rows[0].cell_len), None), (_centred(line(what)), 1))
 
 
 def _territory(

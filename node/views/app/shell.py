@@ -12,6 +12,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.timer import Timer
 
+from node.errors import Failure
 from node.views.app.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Shell(App[None], inherit_bindings=False):
         yield self.canvas
 
     def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         self.open(self._first)
 
     def open(self, page: "Page") -> None:
@@ -159,3 +161,10 @@ class Shell(App[None], inherit_bindings=False):
         """textual would print a traceback with every local, and a key may be among them."""
         self.error = self.error or error
         self.panic()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Apart from the above, textual comes here when its thread cannot read the keyboard."""
+        self.error = self.error or Failure(
+            "The keyboard could not be read; set the terminal to UTF-8, or use --plain."
+        )
+        super().panic()

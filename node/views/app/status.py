@@ -21,19 +21,17 @@ _BY_KEY = {
     "Type /rematch": "Press n",
     "Or /resign": "Or press x",
 }
+_CROWD = 7  # seats
 _HURRY = 10  # seconds
 
 
 def banner(snapshot: Snapshot, width: int) -> Text:
     """What the table waits for, with the clock. It is a solid bar when that is this person."""
-    style = "bold"
-    if snapshot.state.result:
-        style = "bold reverse"
-    elif snapshot.to_play:
-        style = f"{GOOD} reverse"
-    return line(
-        spread(line(f" {words.headline(snapshot)}"), line(clock(snapshot), " "), width), style=style
-    )
+    headline = words.headline(snapshot)
+    if not (snapshot.to_play or snapshot.state.result):
+        return line(spread(line(headline), clock(snapshot), width), style="bold")
+    style = "bold reverse" if snapshot.state.result else f"{GOOD} reverse"
+    return line(spread(line(f" {headline}"), clock(snapshot), width), style=style)
 
 
 def clock(snapshot: Snapshot) -> Text:
@@ -54,11 +52,11 @@ def next_tick(snapshot: Snapshot) -> float | None:
     return left % 1 + 0.01 if left else None
 
 
-def connection(snapshot: Snapshot) -> Text:
+def connection(snapshot: Snapshot, was_linked: bool) -> Text:
     """This node's link, who else is there, and how far the last move has got."""
     if not snapshot.invite:
         return Text()
-    said = _company(snapshot)
+    said = _company(snapshot) if was_linked else Text("Connecting…", FAINT)
     if snapshot.delivery and not snapshot.to_play and not snapshot.state.result:
         return line((f"{_DELIVERY[snapshot.delivery]} · ", FAINT), said)
     return said
@@ -75,6 +73,8 @@ def _company(snapshot: Snapshot) -> Text:
         if found := [key for key in others if snapshot.presence.get(key) == presence]:
             names = line(listed([words.name(state, key) for key in found]))
             who = names.plain if names.cell_len <= 16 else f"{len(found)} of {len(others)}"
+            if len(found) == len(others) > 1:
+                return Text(f"everyone {'else ' * bool(snapshot.you)}is {presence}", style)
             return Text(f"{who} {'is' if len(found) == 1 else 'are'} {presence}", style)
     return Text("connected", "green")
 
@@ -84,3 +84,13 @@ def offers(snapshot: Snapshot) -> Text:
     for typed, pressed in _BY_KEY.items():
         said = said.replace(typed, pressed)
     return Text(said, NEWS)
+
+
+def crowded_out(snapshot: Snapshot) -> Text:
+    """This round's latest talk, at a table so large that its moves soon push talk out of sight."""
+    state = snapshot.state
+    if len(state.names) < _CROWD or not snapshot.talk or state.result:
+        return Text()
+    remark = snapshot.talk[-1]
+    recent = state.step - remark.step < len(state.names)
+    return Text(words.remark_text(remark, state) if recent else "", "italic")

@@ -44,20 +44,22 @@ class TablePage(VisitingPage):
             width, height = min(width, WIDEST), min(height, TALLEST)
         if surface is None:
             talk = Journal(snapshot, None, self.notices, "Talk")
-            inside = lobby(snapshot, talk, width - 1, height - 1)
+            inside = lobby(snapshot, talk, width, height - 1)
         else:
             journal = Journal(snapshot, surface.sight.step, self.notices)
             surface.ascii_only = not self.shell.canvas.unicode
             draw = partial(scoreboard, surface.sight) if self.big else surface.draw
             inside = draw(journal, width, height - 1)
-        banner = status.banner(snapshot, width - 1)
+        banner = status.banner(snapshot, width)
         if self.back_at is not None:
             back = f" Looking back at step {self.back_at} of {snapshot.state.step} "
-            banner = line((back, f"{NEWS} reverse"), status.banner(snapshot, width - len(back) - 1))
+            banner = line(
+                (back, f"{NEWS} reverse"), " ", status.banner(snapshot, width - len(back) - 1)
+            )
         return middle(Rows((banner, 1), (inside, None)), width, height)
 
     def corner(self) -> Text:
-        return status.connection(self.snapshot) if self.snapshot else Text()
+        return status.connection(self.snapshot, self.was_linked) if self.snapshot else Text()
 
     def advice(self) -> Text:
         if self._leaving:
@@ -66,9 +68,16 @@ class TablePage(VisitingPage):
             return Text()
         if offers := status.offers(self.snapshot):
             return offers
+        if remark := status.crowded_out(self.snapshot):
+            return remark
         if self.surface and self.surface.sight.movable:
-            return self.surface.advice()
-        return Text(words.standing_text(self.snapshot.state), FAINT)
+            return Text("Press v to move.", NEWS) if self.big else self.surface.advice()
+        if self.snapshot.state.result:
+            return Text(words.standing_text(self.snapshot.state), FAINT)
+        if self.surface is None:
+            return Text("Press R to read the rules while you wait.", FAINT)
+        out = self.snapshot.you and not self.surface.sight.seated
+        return Text("You are out. Stay to see who wins, and for a rematch." if out else "", FAINT)
 
     def stale_in(self) -> float | None:
         return status.next_tick(self.snapshot) if self.snapshot else None
@@ -98,13 +107,16 @@ class TablePage(VisitingPage):
                 Key(("escape", "end"), lambda _: self.go_to(None), "return"),
             ),
         ]
-        own = surface.keys() if surface and seated and self.back_at is None else []
+        own = surface.keys() if surface and seated and self.back_at is None and not self.big else []
         around = [
             (snapshot.me, Key("t", lambda _: self._ask_talk(), "talk")),
             (seated, Key("i", self._ask_for_hint, "hint")),
             (surface, Key((",", "[", "left"), lambda _: self.go_to(self.place - 1), "back")),
             (surface, Key((".", "]", "right"), lambda _: self.go_to(self.place + 1), "forward")),
-            (surface, Key("v", self.toggle_big, "" if seated else "scoreboard")),
+            (
+                surface,
+                Key("v", self.toggle_big, "game" if self.big else "" if seated else "scoreboard"),
+            ),
             (seated, Key("x", lambda _: self._ask_to_resign(), "resign")),
             (snapshot.invite, Key("y", self._copy)),
             (True, Key("m", self._toggle_bell)),

@@ -31,6 +31,7 @@ class VisitingPage(GamePage):
         self.surface: Surface | None = None  # once play has begun
         self.back_at: int | None = None  # the step on show, while that is not the latest
         self.bell = True
+        self.was_linked = False
         self._visit, self._settings, self._doorway = visit, settings, doorway
         self._lines: asyncio.Queue[str] = asyncio.Queue()
         self._moved_in: bytes | None = None  # so that a key pressed twice sends one move
@@ -50,11 +51,12 @@ class VisitingPage(GamePage):
             self._doorway = None
         if before and before.state.table != snapshot.state.table:
             self.surface, self.back_at, self.notices, before = None, None, [], None
-            self.note = Text()
+            self.note, self.was_linked = Text(), False
         if before and before.state.head != snapshot.state.head:
             self.note, self._moved_in = Text(), None
         if snapshot.to_play and (before is None or _gives_turn(before, snapshot)) and self.bell:
             self.shell.bell()
+        self.was_linked |= snapshot.linked
         self.title = snapshot.kit.title
         self._look()
         self.shell.redraw()

@@ -4,7 +4,6 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.text import Text
 
 from node.games.coloured_space.drawing import ScoreSheet
-from node.games.ink import width_of
 from node.views.app.page import Key
 from node.views.app.parts import (
     BAD,
@@ -32,7 +31,7 @@ _MOVES = {
     "P": ("points 2", "Corner the Greens (Points) 2", "-2 points"),
 }
 _ATTACKS, _TOKENS = "gs", "bBpP"
-_PANEL = 40  # columns, with each move's effect
+_PANEL = 41  # columns, with each move's effect
 _NARROW_PANEL = 26
 _PANEL_ROWS = 8
 
@@ -42,7 +41,7 @@ class ColouredSpaceSurface(Surface):
         ("s", "stack your boards, on your first turn"),
         ("g, s", "Corner the Greens 3 takes a board; Snizzle and Whip gives a point"),
         ("b, B, p, P", "spend a 1 (small letter) or the 2 (capital) on boards or points"),
-        ("1-9, ↑ ↓", "aim at a player, or click on their row; later seats show their key"),
+        ("1-9, ↑ ↓", "aim, or click on a row; seats from 10 show their key"),
     )
 
     def __init__(self, sight: Sight, player: Player) -> None:
@@ -57,13 +56,14 @@ class ColouredSpaceSurface(Surface):
         if seats + _PANEL_ROWS + 4 <= height:
             everyone = 2 * seats + _PANEL_ROWS + 5 <= height
             spoken = self._read_out(everyone)
+            airy = int(seats + len(spoken) + _PANEL_ROWS + 5 <= height)
             if seated:
                 aside = Columns((self._panel(_PANEL), _PANEL), ("", 2), (aside, None))
             return Rows(
-                ("", int(everyone)),
+                ("", airy),
                 (self, seats + 2),
                 (heading("The score taker reads out"), 1),
-                (Group(*spoken), len(spoken) + everyone),
+                (Group(*spoken), len(spoken) + airy),
                 (aside, None),
             )
         side = _PANEL if width >= 110 else _NARROW_PANEL
@@ -109,8 +109,7 @@ class ColouredSpaceSurface(Surface):
         """The kit's score sheet, with each row's key, the aim, and who has gone."""
         snapshot = self.sight.snapshot
         rows = ScoreSheet(self.sight.scene).lines(options.max_width - 1, options.ascii_only)
-        aiming = self.sight.seated and len(self._rivals) > 1
-        room = min(options.max_width, width_of(rows) + 5)
+        aiming = self.sight.seated and self._stacked and len(self._rivals) > 1
         yield line(" ", rows[0])
         for seat, row in enumerate(rows[1:], 1):
             row.rstrip()
@@ -119,11 +118,11 @@ class ColouredSpaceSurface(Surface):
             gone = snapshot.presence.get(snapshot.state.seating.seats[seat - 1]) == "gone"
             if gone and seat in self._rivals:
                 row.append(" gone", BAD)
-            elif seat == snapshot.you and self.sight.seated:
+            elif seat == snapshot.you and snapshot.live:
                 row.append(" you", FAINT)
             if aiming and seat == self._target:
-                row = line(f"»{row.plain[1:]}", style=row.style)
-                row.truncate(room, pad=True)
+                aimed = " aimed at" if row.cell_len + 10 <= options.max_width else ""
+                row = line(f"@{row.plain[1:]}{aimed} ", style=row.style)
                 row.stylize("reverse")
             yield row
 

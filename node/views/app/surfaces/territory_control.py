@@ -6,11 +6,12 @@ from dataclasses import replace
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from node.games.ink import beside, width_of
+from node.games.ink import width_of
 from node.games.territory_control.drawing import Board, Card, Tally, hand, last_square, spread
 from node.views.app.page import Key, sentence
 from node.views.app.parts import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
 from node.views.app.surfaces.base import Surface
+from node.views.app.surfaces.cards import laid_out
 from node.views.app.surfaces.intent import Intent
 from protocol.games.contract import IllegalMove, MoveError
 from protocol.games.territory_control.position import TerritoryPosition
@@ -37,21 +38,21 @@ class TerritorySurface(Surface):
         self._pinned = False  # by a click, so that the mouse can leave the square
 
     def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
-        roomy = width >= 86
-        side = width - _BOARD_WIDTH - 1 - 3 * roomy
-        cards = self._cards(side) or self._one_card()
+        side = width - _BOARD_WIDTH
+        cards = self._cards(side)
         if not self.sight.snapshot.live and height < 24:  # a replay wants the room for its chart
             cards = []
+        gap = min(3, side - width_of(cards))
         right = Rows(
-            (Tally(self.sight.scene), 4 if len(cards) <= 7 else 3),
-            (Group(*map(line, cards)), len(cards)),
-            (aside, None),
+            (Columns(("", max(2, gap)), (Tally(self.sight.scene), None)), 3 + (len(cards) <= 7)),
+            (Columns(("", gap), (Group(*cards), None)), len(cards)),
+            ("", int(bool(cards) and height >= 20)),
+            (Columns(("", max(2, gap)), (aside, None)), None),
         )
         board = Rows((Area("board", self._board()), _BOARD_HEIGHT))
-        gap = width - _BOARD_WIDTH - max(side - 1, width_of(cards))
         return Rows(
             ("", int(height > _BOARD_HEIGHT)),
-            (Columns((board, _BOARD_WIDTH), ("", gap), (right, None)), None),
+            (Columns((board, _BOARD_WIDTH), (right, None)), None),
         )
 
     def keys(self) -> list[Key]:
@@ -85,7 +86,7 @@ class TerritorySurface(Surface):
                 f"{first} a square with a dot. The most pieces after ten turns wins.", FAINT
             )
         if move := intent.move:
-            how = "Enter or one more click" if self._pinned else "Enter"
+            how = "Enter, or a click on its square," if self._pinned else "Enter"
             effect = intent.effect(intent.position.play(move))
             return line(
                 (move, "bold"), f" {effect}. ", (f"{how} plays it.", GOOD), style=spot("enter")
@@ -189,33 +190,5 @@ class TerritorySurface(Surface):
         return cards
 
     def _cards(self, width: int) -> list[Text]:
-        """The five in one row, or nothing if they do not fit."""
-        blocks = [self._inked(card) for card in self._hand()]
-        if sum(map(width_of, blocks)) > width:
-            blocks = list(map(_without_margins, blocks))
-        spare = width - sum(map(width_of, blocks))
-        return beside(blocks, min(1, spare // 4)) if spare >= 0 else []
-
-    def _one_card(self) -> list[Text]:
-        cards = self._hand()
-        labels = [Text(f"{c.title} {c.note}", spot(f"card {c.title}")) for c in cards]
-        return beside(
-            [self._inked(cards[(self._typed or self._intent).card - 1]), [Text(), *labels]], 2
-        )
-
-    def _inked(self, card: Card) -> list[Text]:
-        rows = card.lines(0, self.ascii_only)
-        for row in rows:
-            row.stylize(spot(f"card {card.title}"))
-        return rows
-
-
-def _without_margins(card: list[Text]) -> list[Text]:
-    top, *rows, bottom = card
-    if rows[0].plain[1] != " ":
-        return card
-    return [
-        top[:-3] + top[-1:],
-        *(row[:1] + row[2:-2] + row[-1:] for row in rows),
-        bottom[:1] + bottom[3:],
-    ]
+        chosen = (self._typed or self._intent).card
+        return laid_out(tuple(self._hand()), chosen, width, self.ascii_only)

@@ -1,0 +1,108 @@
+"""Makes the README's pictures by playing real games in the real app: python -m docs.screenshots"""
+
+import asyncio
+import os
+import sys
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+from random import Random
+
+from docs.screenshots.camera import LIGHT, photograph
+from node.plans import Host, Join, Watch
+from tests.app.driving import Person, at_app
+
+FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
+SIZE = 88, 26
+
+
+async def shoot(person: Person, name: str, **look: object) -> None:
+    await person.send()
+    await asyncio.to_thread(photograph, person.shell.canvas.lines, FOLDER / f"{name}.png", **look)
+
+
+async def play(people: list[Person], moves: int, level: str) -> Person:
+    """Let a bot choose, type its moves in, and return whoever is then to move."""
+    chance, head = Random(3), None
+    for number in range(moves + 1):
+        mover = await people[0].until(lambda after=head: _to_move(people, after))
+        snapshot = mover.snapshot
+        head = snapshot.state.head
+        if number < moves:
+            await mover.type(":" + snapshot.kit.bot(level)(snapshot.state.position, chance, 0.05))
+    return mover
+
+
+def _to_move(people: list[Person], after: bytes | None) -> Person | None:
+    heads = {person.snapshot and person.snapshot.state.head for person in people}
+    if len(heads) > 1 or after in heads:
+        return None
+    return next((person for person in people if person.snapshot.to_play), None)
+
+
+async def territory_control(home: Path) -> None:
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        ann = await enter(at_app(home / "ann", size=SIZE, think=0.2))
+        await shoot(ann, "menu")
+        await ann.press("h", "right", "down", "left", "left", "left", "enter")
+        invite = (await ann.until(lambda: ann.snapshot)).invite
+        bo = await enter(at_app(home / "bo", "Bo", Join(invite), size=SIZE, think=0.2))
+        screen = await enter(at_app(home / "tv", "TV", Watch(invite), size=(150, 41)))
+        await play([ann, bo], 8, "hard")
+        await bo.type("tthe middle is mine")
+        await ann.see("middle is mine")
+        mover = await play([ann, bo], 2, "hard")
+        advice = mover.snapshot.kit.bot("hard")(mover.snapshot.state.position, Random(1), 0.2)
+        card, square, turn = advice.split()
+        await mover.press(card, *"r" * ["up", "right", "down", "left"].index(turn))
+        await mover.click(mover.square(square))
+        await shoot(mover, "territory-control")
+        await shoot(screen, "scoreboard", zoom=1.25)
+        while not ann.snapshot.state.result:
+            mover = await play([ann, bo], 0, "hard")
+            head, position = mover.snapshot.state.head, mover.snapshot.state.position
+            await mover.type(":" + mover.snapshot.kit.bot("hard")(position, Random(1), 0.05))
+            await ann.until(lambda head=head: ann.snapshot.state.head != head)
+        await ann.see("agreed")
+        await ann.press("q")
+        await ann.see("Standings")
+        await ann.press("v")
+        await ann.see("Territory Control")
+        await ann.press("enter")
+        await ann.see("Step 0")
+        await ann.press("down", "right", "right", "right")
+        await shoot(ann, "replay", theme=LIGHT)
+
+
+async def coloured_space(home: Path) -> None:
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        ann = await enter(at_app(home / "ann", plan=Host("coloured-space", clock=60), size=SIZE))
+        invite = (await ann.until(lambda: ann.snapshot)).invite
+        people = [ann]
+        for name in ("Bo", "Cy", "Di", "Ed"):
+            people.append(await enter(at_app(home / name, name, Join(invite), size=SIZE)))
+            await people[-1].see(f"{name} you")
+        for person, words in [
+            (people[1], "evening, all"),
+            (people[3], "is Flo coming?"),
+            (ann, "not tonight"),
+        ]:
+            await person.type(f"t{words}")
+            await ann.see(words)
+        await shoot(ann, "lobby")
+        await ann.press("s")
+        await play(people, 44, "random")
+        await people[2].type("twhat did I ever do to you?")
+        await shoot(await play(people, 2, "random"), "coloured-space")
+
+
+async def main() -> None:
+    os.environ["SCORETAKER_DISCOVERY"] = "0"
+    with tempfile.TemporaryDirectory() as folder:
+        await territory_control(Path(folder, "first"))
+        await coloured_space(Path(folder, "second"))
+
+
+asyncio.run(main())
