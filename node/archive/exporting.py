@@ -16,6 +16,7 @@ from node.text import listed, tame
 from node.views.findings import counted
 from node.views.json_view import emit
 from protocol.events import AnyEvent
+from protocol.limits import LOG_BYTES
 
 
 def export(table: str, path: Path, home: Home, *, as_json: bool) -> None:
@@ -27,10 +28,13 @@ def export(table: str, path: Path, home: Home, *, as_json: bool) -> None:
         if isinstance(kept, Path) and kept.exists() and path.exists() and path.samefile(kept):
             raise WrongCall(f"Writing {path} would destroy {kept}; choose another name.")
     copy = copy_of(source)
+    data = convert(copy)
     try:
-        write_whole(path, convert(copy))
+        write_whole(path, data)
     except OSError as error:
         raise WrongCall(f"Cannot write {path} ({error.strerror}); choose another place.") from None
+    if convert is _log and len(data) > LOG_BYTES:
+        warn(f"{path} is past the 64 MiB that others can read as a log; export a .txt for them.")
     if copy.dropped:
         warn(f"Only the sound events of {copy.name} were used; `scoretaker audit` names the rest.")
     if as_json:
