@@ -117,6 +117,7 @@ class Agent:
     def _explain_the_wait(self, place: Place, now: float) -> None:
         if self._explain_at is None:
             self._explain_at = now + _EXPLAIN_AFTER
-        if now >= self._explain_at and place.exchange.caution.is_restored and place.role.takes_part:
+        would_sign = place.role.takes_part or self.is_busy
+        if now >= self._explain_at and place.exchange.caution.is_restored and would_sign:
             self._explain_at = math.inf
             self._outbox.put(Tell(_RESTORED))

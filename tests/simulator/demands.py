@@ -87,7 +87,7 @@ def _someone_waits_for_a_word(story):
     if story.leavers:
         for node in _nodes(story):
             is_told = any(type(each) is Tell and "/trust" in each.notice for each in node.notices)
-            if is_told and node.person.is_restored and node.snapshot.catching_up:
+            if is_told and node.person.looks_restored and node.snapshot.catching_up:
                 return node
     return None
 

@@ -23,7 +23,7 @@ class Person:
         self.cut_off_from = set()
         self.processes = []
         self.clock_start, self.clock_rate, self.unix_start = 1000.0, 1.0, NOON
-        self.is_restored = False
+        self.looks_restored = False
         self.runs_since_restore = []
         self.thinks_for = 0.2  # seconds
         world.people.append(self)
@@ -66,7 +66,7 @@ class Person:
         before = {event.id for event in self.disk.events(self.world.table)}
         self.disk.restore(backup)
         after = {event.id for event in self.disk.events(self.world.table)}
-        self.is_restored, self.runs_since_restore = True, []
+        self.looks_restored, self.runs_since_restore = True, []
         self.world.ledger.restored(self, before - after)
 
     def cut_off(self, noticed_after=0.0, brokers=None):

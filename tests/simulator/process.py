@@ -63,9 +63,9 @@ class Process:
 
     def quit(self):
         if self.is_running:
-            with suppress(Killed, StoreError):
+            with suppress(Killed):
                 self._carry_out(self.session.leave(self._now()))
-                check_stamp(self.store)
+                self._stamp()
             self.kill()
 
     def kill(self):
@@ -91,6 +91,12 @@ class Process:
         backlog, self._backlog = self._backlog, None
         for message in backlog:
             self.handle(message)
+
+    def _stamp(self):
+        try:
+            check_stamp(self.store)
+        except (Killed, StoreError):  # the stamp and the store now disagree
+            self.person.looks_restored = True
 
     def _note_what_is_reached(self):
         if self.table and len(reached := self.table.feeds.reached) > len(self.reached_at):

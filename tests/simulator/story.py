@@ -55,14 +55,15 @@ class Story:
         world.weather = Weather()
         for broker in world.brokers:
             broker.start()
+        # Unless someone who stays has the table, there is no game without its host.
+        needed = None if self.stayer.disk.events(world.table) else self.host
+        self.leavers.discard(needed)
         for cheat in self.cheats:
-            if self.chance.random() < 0.5:
+            if cheat is needed or self.chance.random() < 0.7:
                 cheat.release()
-            if cheat.withholds or self.chance.random() < 0.3:
+            if cheat is not needed and (cheat.withholds or self.chance.random() < 0.3):
                 self.leavers.add(cheat)
                 cheat.crash()
-        if not self.stayer.disk.events(world.table):  # then there is no game without the host
-            self.leavers.discard(self.host)
         for person in world.people:
             person.reconnect()
             self.bring_back(person)

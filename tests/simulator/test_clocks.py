@@ -1,0 +1,147 @@
+"""Clocks, claims and the late move."""
+
+import pytest
+
+from tests.simulator.scenes import as_bot, play, refusals, seated, signed, until
+
+
+def time_left(person):
+    return person.snapshot.countdown.left(person.clock_start + person.world.time.now)
+
+
+def test_a_clock_counts_down_on_every_screen_and_starts_again_with_each_turn(world):
+    ann, bo = seated(world, clock=30)
+    world.time.run(10)
+    assert [time_left(ann), time_left(bo)] == pytest.approx([20, 20], abs=0.3)
+    play(world, [ann, bo], 1)
+    assert [time_left(ann), time_left(bo)] == pytest.approx([30, 30], abs=0.1)
+
+
+@pytest.mark.parametrize("noticed_after", [0, 8])
+def test_a_clock_pauses_while_the_link_is_down(world, noticed_after):
+    ann, bo = seated(world, clock=30)
+    world.time.run(10)
+    bo.cut_off(noticed_after)
+    world.time.run(9)
+    paused = time_left(bo)
+    assert 19.5 < paused < 23  # it goes back to the last thing that it heard
+    world.time.run(100)
+    assert (time_left(bo), bo.snapshot.can_claim, time_left(ann)) == (paused, False, 0)
+    bo.reconnect()
+    until(world, lambda: bo.snapshot.linked)
+    world.time.run(5)
+    assert time_left(bo) == pytest.approx(paused - 5, abs=0.3)
+
+
+def test_a_leap_of_the_machines_clock_uses_no_time(world):
+    _, bo = seated(world, clock=30)
+    bo.clock_start += 3600
+    world.time.run(2)
+    assert time_left(bo) > 27
+    assert not bo.snapshot.can_claim
+
+
+def test_a_claim_is_offered_when_time_is_up(world):
+    ann, bo = seated(world, clock=10)
+    world.time.run(9)
+    bo.type("/claim")
+    assert not bo.snapshot.can_claim
+    assert refusals(bo) == [f"{ann} still has time."]
+    until(world, lambda: bo.snapshot.can_claim, within=2)
+    world.time.run(1)
+    bo.type("/claim")
+    until(world, lambda: ann.state.result and ann.state.result.standing == "agreed")
+    assert ann.state.result[:2] == ((2,), "time")
+
+
+def test_without_a_clock_a_larger_table_plays_on_after_a_minute(world):
+    ann, bo, cy = seated(world, 3)
+    world.time.run(70)
+    assert not bo.snapshot.can_claim  # slow is not gone
+    ann.crash()
+    world.time.run(56)
+    assert not bo.snapshot.can_claim
+    until(world, lambda: bo.snapshot.can_claim, within=6)
+    bo.type("/claim")
+    world.time.run(1)
+    assert (cy.state.turn, cy.state.claimants, cy.snapshot.can_claim) == (1, {2}, True)
+    cy.type("/claim")
+    world.time.run(1)
+    play(world, [bo, cy], 100)
+    assert bo.state.result == cy.state.result
+    assert bo.state.result.standing == "claimed"
+    assert bo.state.end.moves > 20
+
+
+def test_the_last_two_cannot_claim_without_a_clock(world):
+    ann, bo = seated(world)
+    ann.crash()
+    world.time.run(70)
+    bo.type("/claim")
+    assert refusals(bo) == ["With two players in, only a table with a clock allows a claim."]
+
+
+def test_a_person_is_asked_to_agree_and_a_bot_waits_for_its_own_clock(world):
+    ann, bo, cy, di = seated(world, 4, clock=20)
+    ann.crash()
+    world.time.run(10)
+    as_bot(cy)  # so these two first see the position ten seconds late
+    di.quit()
+    di.come()
+    world.time.run(9)
+    assert not di.snapshot.can_claim
+    until(world, lambda: bo.snapshot.can_claim)
+    bo.type("/claim")
+    world.time.run(7)
+    assert di.snapshot.can_claim
+    assert not signed(world, cy, "claim")
+    until(world, lambda: bo.state.turn == 2, within=6)
+    assert signed(world, cy, "claim")
+
+
+def test_a_bot_does_not_claim_for_time_that_its_own_dead_link_took(world):
+    ann, bo = seated(world, clock=5)
+    as_bot(bo)
+    world.time.run(1)
+    bo.cut_off(noticed_after=8)
+    ann.move()
+    world.time.run(20)
+    assert bo.state.result is None
+
+
+def test_a_late_move_reopens_the_game(world):
+    ann, bo = seated(world, clock=10)
+    ann.cut_off()
+    until(world, lambda: bo.snapshot.can_claim, within=12)
+    bo.type("/claim")
+    ann.reconnect()
+    until(world, lambda: ann.snapshot.late)
+    assert ann.state.result.standing == "claimed"
+    assert not signed(world, ann, "sheet")
+    ann.move()
+    until(world, lambda: bo.state.turn == 2)
+
+
+def test_a_late_move_lapses_with_ones_own_clock(world):
+    ann, bo = seated(world, clock=10)
+    ann.cut_off()
+    until(world, lambda: bo.snapshot.can_claim, within=12)
+    bo.type("/claim")
+    ann.reconnect()
+    until(world, lambda: ann.snapshot.late)
+    until(world, lambda: bo.state.result.standing == "agreed", within=12)
+    assert ann.snapshot.to_play is None
+
+
+def test_there_is_no_late_move_once_someone_has_played_on(world):
+    ann, bo, cy = seated(world, 3, clock=10)
+    ann.cut_off()
+    world.time.run(12)
+    bo.type("/claim")
+    cy.type("/claim")
+    world.time.run(1)
+    bo.move()
+    ann.reconnect()
+    until(world, lambda: ann.state.step == 2)
+    ann.type("stack")
+    assert refusals(ann) == ["You are out of this game."]
