@@ -113,9 +113,11 @@ class Mischief:
             head, position = self._move(head, position)
 
     def _claims(self):
-        head = self._some_head()
+        head, zeal = self._some_head(), self.chance.choice([0.3, 0.7])
+        if self._rarely(0.15):  # a seat that has quit counts toward the majority
+            self._resign()
         for person in self._people:
-            if self._rarely(0.7):
+            if self._rarely(zeal):
                 self._write(person, "claim", after=head)
         if (position := self._positions[head]).turn:
             out = sha(head + b"out" + self._fold.order[position.turn - 1])
@@ -157,6 +159,7 @@ class Mischief:
             case "join":
                 self._join(person)
             case "start":
+                person = self.chance.choice([person, self._host])
                 self._write(person, "start", players=self._joins[-2:])
             case "reveal":
                 self._write(person, "reveal", secret=self.chance.choice([person.secret, bytes(32)]))
