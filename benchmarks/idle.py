@@ -13,18 +13,21 @@ _TO_SETTLE = 3.0  # seconds: the greetings and retained pages that follow the dr
 
 def rows(quick: bool) -> Iterator[Row]:
     seconds = 5 if quick else 30
-    with scratch() as folder, node(folder, "Ann", "host", "tc", "--plain") as host:
-        with node(folder, "Bo", "join", _read_to(host, _INVITE), "--plain") as guest:
-            nodes = {"A host with its embedded broker": host, "A guest": guest}
-            for each in nodes.values():
-                _read_to(each, rb"(?i)your turn|to move")
-            time.sleep(_TO_SETTLE)
-            before = {name: each.cpu_seconds() for name, each in nodes.items()}
-            time.sleep(seconds)
-            for name, each in nodes.items():
-                share, memory = (each.cpu_seconds() - before[name]) / seconds, each.peak_mib()
-                yield f"{name}, CPU", f"{share:.2%} of a core", "< 1%", share < 0.01
-                yield f"{name}, memory", f"{memory:.0f} MiB at most", "< 80 MiB", memory < 80
+    with (
+        scratch() as folder,
+        node(folder, "Ann", "host", "tc", "--plain") as host,
+        node(folder, "Bo", "join", _read_to(host, _INVITE), "--plain") as guest,
+    ):
+        nodes = {"A host with its embedded broker": host, "A guest": guest}
+        for each in nodes.values():
+            _read_to(each, rb"(?i)your turn|to move")
+        time.sleep(_TO_SETTLE)
+        before = {name: each.cpu_seconds() for name, each in nodes.items()}
+        time.sleep(seconds)
+        for name, each in nodes.items():
+            share, memory = (each.cpu_seconds() - before[name]) / seconds, each.peak_mib()
+            yield f"{name}, CPU", f"{share:.2%} of a core", "< 1%", share < 0.01
+            yield f"{name}, memory", f"{memory:.0f} MiB at most", "< 80 MiB", memory < 80
 
 
 def _read_to(process: Process, pattern: bytes) -> str:

@@ -74,7 +74,8 @@ def _longer_log(log: Log, size: int, rounds: int, folder: Path) -> Iterator[Row]
 
 
 def _more_tables(size: int, rounds: int, folder: Path) -> Iterator[Row]:
-    audits, listings = {}, {}
+    audits: dict[int, Sequence[object]] = {}
+    listings: dict[int, Sequence[object]] = {}
     for count in (2, size, 10 * size):  # two games stand for start-up
         home = ("--json", "--home", as_home(season(count), folder / f"home-{count}").folder)
         audits[count] = ("audit", as_files(season(count), folder / f"logs-{count}"), *home)
