@@ -43,7 +43,7 @@ class Child:
                 creationflags=group,
             )
         except OSError as error:
-            raise Unportable from error
+            raise Unportable(error.strerror) from error
 
     def call(self, function: Callable[..., R], *arguments: object) -> R:
         """Wait for the function's result. Raises Unportable, or Failed if it fails."""

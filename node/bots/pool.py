@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from node.bots.child import Child, Failed
+from node.bots.child import Child, Failed, Unportable
 from node.errors import Failure
 
 R = TypeVar("R")
@@ -19,10 +19,8 @@ def on_every_core(job: Callable[..., R], calls: Sequence[tuple[Any, ...]]) -> It
     if workers < 2:
         yield from (job(*call) for call in calls)
         return
-    children = [Child() for _ in range(workers)]
+    children: list[Child] = []
     idle: SimpleQueue[Child] = SimpleQueue()
-    for child in children:
-        idle.put(child)
 
     def run(call: tuple[Any, ...]) -> R:
         child = idle.get()
@@ -33,8 +31,11 @@ def on_every_core(job: Callable[..., R], calls: Sequence[tuple[Any, ...]]) -> It
 
     threads = ThreadPoolExecutor(workers)
     try:
+        for _ in range(workers):
+            children.append(Child())
+            idle.put(children[-1])
         yield from threads.map(run, calls)
-    except Failed as error:
+    except (Failed, Unportable) as error:
         raise Failure(f"A worker failed ({error}); try again.") from None
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

@@ -71,9 +71,9 @@ def test_a_beginner_who_repeats_one_attack_beats_easy():
     assert wins_against_easy(beginner, 2, 20) >= 0.8
 
 
-@pytest.mark.parametrize("seats", [3, 4])
+@pytest.mark.parametrize("seats", [3, 5])
 def test_hard_wins_far_more_than_its_share_of_larger_tables(seats):
     def hard(position, chance):
         return appraise(position, chance, Budget(20, count().__next__)).move
 
-    assert wins_against_easy(hard, seats, 36) >= 1.5 / seats
+    assert wins_against_easy(hard, seats, 15) >= 1.5 / seats

@@ -52,8 +52,9 @@ def share(position, seat):
 
 def test_the_search_moves_as_the_rules_do():
     endings = set()
-    for seed, typed in enumerate([*MODES, MODES[1]]):
-        for position in positions(typed, seed):
+    late = [list(positions({}, seed))[-2:] for seed in range(10)]  # where a count is likeliest
+    for game in [*map(positions, MODES, count()), *late]:
+        for position in game:
             if position.connectors_left:
                 continue
             board = board_of(position)
