@@ -33,6 +33,7 @@ from node.snapshot import View
 
 _QUEUE = 64
 _TO_FIND_THE_TABLE = 10.0  # seconds, once a broker is reached
+_IF_OVER = 4.0  # to reach a broker, for a game that needs no more moves
 _TO_CATCH_UP = 8.0  # before leaving
 _FOR_AN_ANSWER = 2.0  # before leaving
 
@@ -140,9 +141,8 @@ class Runner:
         has_work = session.role.takes_part or session.has_lines_on_hold
         if self._next or (self._quitting < math.inf and not has_work):
             return True
-        self.links.check_reached(self._patience)
         if not self.links.ever_up:
-            return False
+            return self._gives_up()
         self._linked = min(self._linked, moment)
         if session.snapshot is None:
             if moment - self._linked > _TO_FIND_THE_TABLE:
@@ -155,6 +155,19 @@ class Runner:
             return self._may_quit(moment)
         self._settled = min(self._settled, moment) if session.is_settled else math.inf
         return moment - self._settled >= self.linger and not self._waits_for_a_rematch()
+
+    def _gives_up(self) -> bool:
+        """Raises Unreached, unless the stored game is over and so can be shown as it is."""
+        snapshot = self.session.snapshot
+        is_over = snapshot and snapshot.state.result and not self.session.has_lines_on_hold
+        try:
+            self.links.check_reached(min(self._patience, _IF_OVER) if is_over else self._patience)
+        except Unreached:
+            if not is_over:
+                raise
+            self._view.tell("This game is over, and its broker has gone.")
+            return True
+        return False
 
     def _may_quit(self, moment: float) -> bool:
         """Even a short visit does its duties, so that a game by post goes on."""

@@ -75,6 +75,8 @@ class PlainView(LineView):
             if step.before:
                 self._say(f"{step.number}. {words.step_text(step, state, now.kit)}", "bold")
         self._console.print(now.kit.draw(scene))
+        for line in _read_out(now, before):
+            self._say(line, "dim")
 
     def _print_what_next(self, now: Snapshot, before: Snapshot | None, has_moved: bool) -> None:
         headline = words.headline(now)
@@ -103,11 +105,21 @@ class PlainView(LineView):
             ]
 
     def _say(self, line: str, style: str = "") -> None:
-        self._console.print(Text(line, style), soft_wrap=True)  # an invite must stay in one piece
+        # An invite must stay in one piece, and so must a line that a program reads.
+        whole = "@" in line or not self._console.is_terminal
+        self._console.print(Text(line, style), soft_wrap=whole)
 
 
 def _position(snapshot: Snapshot) -> object:
     return snapshot.state.head, snapshot.state.turn, snapshot.you
+
+
+def _read_out(now: Snapshot, before: Snapshot | None) -> list[str]:
+    """The score taker's lines that have changed, if the game has words for its score."""
+    position, old = now.state.position, before.state.position if before else None
+    assert position
+    said = [position.sheet(), *(now.kit.read_out(old, now.names) if old else ())]
+    return [line for line in now.kit.read_out(position, now.names) if line not in said]
 
 
 def _steps_since(end: Step, old_end: Step | None) -> tuple[Step | None, list[Step]]:
@@ -137,13 +149,13 @@ def _arrivals(now: Snapshot, before: Snapshot | None) -> Iterator[str]:
 
 
 def _link_news(now: Snapshot, before: Snapshot | None) -> Iterator[str]:
-    if before is None or not now.invite:
+    if before is None or not now.invite or now.state.result:
         return
     if now.linked != before.linked:
         yield "Your link is back." if now.linked else "Your link is down; reconnecting."
     for person, presence in now.presence.items():
         was = before.presence.get(person)
-        if was != presence and "gone" in (was, presence) and not now.state.result:
+        if was != presence and "gone" in (was, presence):
             news = {"gone": "has gone", "online": "is online"}.get(presence)
             if news:
                 yield f"{words.guest_name(now.state, person)} {news}."

@@ -43,6 +43,7 @@ def test_a_game_against_bots_is_spoken_left_and_resumed(night):
     assert done.returncode == 0
     assert "Ann: Snizzle and Whip on Easy bot 2" in done.stdout
     assert "Your turn, Ann." in done.stdout
+    assert "Ann: 10/10 boards, 0/10 points, 2/2 1's, 1/1 2's" in done.stdout
     ann = night.start("Ann", "resume", "--bot", "random")
     assert ann.expect("state")["step"] >= 6
     assert sorted(agreed([ann])["seats"]) == ["Ann", "Easy bot", "Easy bot 2"]

@@ -89,6 +89,8 @@ def test_both_leave_and_resume_and_the_host_gets_its_port_back(night):
     agreed(nodes)
     assert [node.finish() for node in nodes] == [0, 0]
     assert "no unfinished table" in night.run("Ann", "resume").stderr
+    late = night.run("Bo", "resume", ann.invite[:5])
+    assert (late.returncode, "The result is agreed" in late.stdout) == (0, True)
 
 
 def test_names_in_one_home_play_each_other_but_none_joins_twice(night):
