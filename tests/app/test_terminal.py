@@ -42,7 +42,7 @@ def test_ctrl_z_and_ctrl_c_leave_a_game_that_needs_neither_colour_nor_unicode():
         terminal.press("\x03")
         assert terminal.finish() == 0
         assert restored(terminal) == ""
-        assert terminal.output.isascii() and b"\a" in terminal.output
+        assert terminal.output.isascii() and "\a" in terminal.text()
         used = {
             c
             for codes in re.findall(rb"\x1b\[([\d;]+)m", terminal.output)

@@ -62,7 +62,7 @@ class Menu(Doorway):
     def keys(self) -> list[Key]:
         return [
             *self.picker.keys("go"),
-            Key(self._letters, self._jump, "go straight there", "A letter"),
+            Key(self._letters, self._jump, "go straight there", "Its letter"),
         ]
 
     def paste(self, text: str) -> None:

@@ -46,6 +46,7 @@ class ReplayPage(GamePage):
         self.title = f"Replay of {self._kit.title}"
         self._history = self._state.history()
         self._chart = score_chart(self._state, self._kit)
+        self._span = 1  # of the timeline, in cells
         self._place, self._pace = 0, _PACES.index(1.0)
         self._playing: asyncio.Task[None] | None = None
         last = len(self._history) - 1

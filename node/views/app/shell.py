@@ -45,6 +45,8 @@ class Shell(App[None], inherit_bindings=False):
         yield self.canvas
 
     def on_mount(self) -> None:
+        # From Python 3.12 textual makes tasks start eagerly, which a node does not expect.
+        asyncio.get_running_loop().set_task_factory(None)
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         self.open(self._first)
 

@@ -1,6 +1,7 @@
 """The real terminal: what it can show, its clipboard, and giving it back on every exit."""
 
 import asyncio
+import gc
 import locale
 import os
 import shutil
@@ -32,6 +33,7 @@ async def run(page: Page) -> None:
             os.dup2(nowhere, 2)
         loop.call_soon_threadsafe(shell.exit)
 
+    gc.freeze()  # or a full collection would walk every import between a key and its picture
     before = {number: signal.signal(number, stop) for number in _SIGNALS}
     try:
         await shell.run_async()

@@ -137,5 +137,6 @@ class VisitingPage(GamePage):
 
 
 def _gives_turn(before: Snapshot, after: Snapshot) -> bool:
+    """A keyboard that is handed to the next person does not count."""
     was, now = before.to_play, after.to_play
-    return before.me == after.me and now is not None and (was is None or was.head != now.head)
+    return now is not None and (was is None or (before.me == after.me and was.head != now.head))
