@@ -16,7 +16,7 @@ from tests.support.night import Night
 from tests.support.paths import LOGS, ROOT
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("seeds/*/*.md"))]
-PUBLIC = "test.mosquitto.org"
+PUBLIC, CLUB = "test.mosquitto.org", "club.example"
 # Too long for this suite: .ci/run runs these, or the same with --quick or fewer seeds.
 RUN_BY_CI = re.compile(
     r"(uv run )?(pytest|ruff|mypy|lint-imports|pip install|uv pip|uv venv|npm|"
@@ -68,16 +68,29 @@ def test_commands_that_need_no_network(page, folder):
 @needs_namespaces
 @needs_mosquitto
 @each_page(needs_a_network)
-def test_commands_on_a_lan_with_a_friend_and_a_stand_in_for_the_public_broker(page, folder):
+def test_commands_on_a_lan_with_a_friend_and_stand_ins_for_the_brokers(page, folder):
     with Network() as lan, Night(folder) as night:
         mine, friends = lan.host(), lan.host()
         mine.resolve(PUBLIC, friends.address)
-        how = {"tls": True, "names": [PUBLIC], "ports": {"mqtts": 8886}}
-        with Mosquitto(folder / "broker", on=friends, **how) as broker:
+        mine.resolve(CLUB, friends.address)
+        public = Mosquitto(
+            folder / "p", on=friends, tls=True, names=[PUBLIC], ports={"mqtts": 8886}
+        )
+        club = Mosquitto(
+            folder,
+            on=friends,
+            tls=True,
+            websockets=True,
+            names=[CLUB],
+            ports={"mqtts": 8883, "wss": 8884},
+            passwords={"ann": "PASSWORD", "bo": "PASSWORD"},
+        )
+        (folder / "trusted").write_text(public.ca.read_text() + club.ca.read_text())
+        with public, club:
             table = ("host", "csg", "--seats", 2, "--bot", "easy")
             invite = night.start("Cy", *table, on=friends).invite
             names = {"INVITE": invite, "TABLE": invite[:5]}
-            env = mine.env | {"SSL_CERT_FILE": str(broker.ca)}
+            env = mine.env | {"SSL_CERT_FILE": str(folder / "trusted")}
             for line in commands(page):
                 if "scoretaker watch" in line:  # under a name that has no seat there
                     line = line.partition("#")[0] + " --name Sam"
