@@ -90,7 +90,7 @@ class Runner:
             message = Tick()
         elif isinstance(message, LinkDown):
             self._complain()
-        for effect in self.session.handle(message, now()):
+        for effect in self.session.handle(message, now(), self._carry_out):
             self._carry_out(effect)
 
     def _is_for_the_node(self, line: str) -> bool:

@@ -91,6 +91,7 @@ class Exchange:
     def send(self, event: AnyEvent, now: float) -> None:
         """Publish an event that this node has just signed and stored."""
         self._outbox.publish(next(events_frames([event])))
+        self._outbox.hurry()
         for answers in self._answers.values():
             answers.went_by([event.id], now)
         self.caution.trust()

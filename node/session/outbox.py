@@ -1,7 +1,7 @@
 """The effects that a session has yet to hand over, and the links that it can publish on."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from node.messages import Effect, Publish
 from node.session.opening import Entropy
@@ -15,6 +15,7 @@ class Outbox:
         self.key = code.key
         self.entropy = entropy
         self.links: list[str] = []  # those that are up
+        self.courier: Callable[[Effect], None] | None = None
         self._effects: list[Effect] = []
 
     def put(self, effect: Effect) -> None:
@@ -23,6 +24,12 @@ class Outbox:
     def take(self) -> list[Effect]:
         effects, self._effects = self._effects, []
         return effects
+
+    def hurry(self) -> None:
+        """Hand over the effects so far, if someone will take them before the message is done."""
+        if self.courier:
+            for effect in self.take():
+                self.courier(effect)
 
     def sealed(self, frame: Frame) -> bytes:
         return seal(self.key, self.entropy(NONCE_BYTES), frame)

@@ -1,6 +1,7 @@
 """The session: one table as one node lives it. Messages go in, and effects come out."""
 
 import math
+from collections.abc import Callable
 from typing import Protocol
 
 from eventstore.store import Store
@@ -59,7 +60,12 @@ class Session:
         self._now = -math.inf
         self._over_since = math.inf
 
-    def handle(self, message: Message, now: Now) -> list[Effect]:
+    def handle(
+        self, message: Message, now: Now, courier: Callable[[Effect], None] | None = None
+    ) -> list[Effect]:
+        """A `courier` gets the first effects early, so that a stored move need not wait for the
+        fold and the snapshot. The rest are returned, and their order is the same either way."""
+        self._outbox.courier = courier
         self._now = now.seconds
         if self._clock.advance(now.seconds):
             self._exchange.caution.cut_off()
