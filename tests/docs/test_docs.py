@@ -34,7 +34,7 @@ def commands(page):
 
 
 def each_page(having):
-    return pytest.mark.parametrize("page", filter(having, PAGES), ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", [*filter(having, PAGES)], ids=lambda page: page.name)
 
 
 @pytest.fixture
