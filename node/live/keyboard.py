@@ -42,6 +42,6 @@ class Keyboard:
             else:
                 await runner.send(Typed(line))
         role = runner.session.role
-        runner.linger = 0
+        runner.departure.linger = 0
         if role.part == "player" and not role.bot:
             await runner.send(Typed("/quit"))

@@ -50,6 +50,11 @@ def test_a_game_against_bots_is_spoken_left_and_resumed(night):
     assert ann.finish() == 0
 
 
+def test_the_last_line_of_a_script_is_answered_before_the_node_leaves(night):
+    done = night.run("Ann", "play", "tc", "--think", 0.05, input="/hint\n")
+    assert (done.returncode, "Hint: " in done.stdout) == (0, True)
+
+
 def test_a_hint_is_a_move_that_can_be_typed(night):
     ann = night.start("Ann", "play", "tc", "--think", 0.05)
     step = ann.until(lambda state: state["turn"] and state["turn"] == state["you"])["step"]
