@@ -70,7 +70,8 @@ class Caution:
             self._listed.pop(have.author, None)
         mine = (id for author, _, id in have.tips if author == self._me)
         if lacking := [id for id in mine if not self._log.holds(id)]:
-            self._listed[have.author] = lacking
+            # An earlier run of this very home is not there to send them, or to take it back.
+            self._listed[None if have.author == self._me else have.author] = lacking
             self._rumour_since = min(self._rumour_since, now)
 
     def may_sign(self, now: float) -> bool:

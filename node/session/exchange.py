@@ -58,8 +58,8 @@ class Exchange:
         """Whether someone else has yet to show that they hold this node's whole feed."""
         assert self._log.table
         me = self._role.author
-        last_seq = len(self._log.table.feeds.of(me).places) - 1
-        return person != me and not self.peers.holds(person, last_seq)
+        last = self._log.table.feeds.of(me).last
+        return person != me and last is not None and not self.peers.holds(person, last)
 
     def link_changed(self, change: LinkUp | LinkDown, now: float) -> None:
         link, me = change.link, self._role.author
@@ -125,7 +125,7 @@ class Exchange:
         assert self._log.table
         table, me = self._log.table, self._role.author
         others = (seat for seat in table.state.seating.seats if seat != me)
-        if move.id in table.plays.moves or any(self.peers.holds(s, move.body.seq) for s in others):
+        if move.id in table.plays.moves or any(self.peers.holds(s, move) for s in others):
             return "delivered"
         lasting = (kept for link, kept in self._retained.items() if link != self.own_link)
         if any(retained.keeps(move) for retained in lasting):
@@ -153,7 +153,7 @@ class Exchange:
             self.has_been_through = True
             self.caution.echoed(now)
         elif not message.retained and (have := read_have(self._outbox.topic, frame, self.people)):
-            self.peers.heard(have)
+            self.peers.heard(have, self._log.admission.seated if self._log.admission else ())
             self.caution.heard(have, now)
             self.heartbeat.heard(have, now)
             self._answers[message.link].asked(have, now, self._turn_to_answer(have.author))

@@ -1,12 +1,14 @@
-"""What others' `have` frames tell: who is online, and how much of this node's feed they hold."""
+"""What others' `have` frames tell: who is online, and how much of each seat's feed they hold."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from node.session.clock import Clock
 from node.session.greeting import Have
 from node.session.heartbeat import interval
 from node.snapshot import Presence
+from protocol.events import AnyEvent
 
 _MOST_RUNS = 16
 _A_BEAT_AND_A_BIT = 4.0
@@ -17,7 +19,7 @@ class _Peer:
     seen: float = -math.inf  # in uptime
     heard_at: float = -math.inf
     said_bye: bool = False
-    holds: int = -1  # the last seq of this node's feed
+    holds: dict[bytes, int] = field(default_factory=dict)  # the last seq of each seat's feed
     numbers: dict[bytes, int] = field(default_factory=dict)  # the latest greeting of each run
 
 
@@ -31,7 +33,7 @@ class Peers:
         self.people = 0
         self.someone_serves = False
 
-    def heard(self, have: Have) -> None:
+    def heard(self, have: Have, seated: Container[bytes]) -> None:
         if have.greeting is None:
             if not have.tips:
                 return
@@ -48,7 +50,8 @@ class Peers:
         else:
             return
         peer.seen, peer.heard_at = self._clock.uptime, self._clock.now
-        peer.holds = max((seq for author, seq, _ in have.tips if author == self._me), default=-1)
+        wanted = (tip for tip in have.tips if tip[0] == self._me or tip[0] in seated)
+        peer.holds = {author: seq for author, seq, _ in sorted(wanted)}
 
     def presence(self, author: bytes) -> Presence:
         peer = self._known.get(author)
@@ -70,6 +73,7 @@ class Peers:
     def was_here(self, author: bytes) -> bool:
         return author in self._known
 
-    def holds(self, author: bytes, seq: int) -> bool:
-        """Whether someone holds this node's feed up to `seq`."""
-        return self._known.get(author, self._nameless).holds >= seq
+    def holds(self, person: bytes, event: AnyEvent) -> bool:
+        """Whether someone has shown that they hold an event of this node's, or of a seat's."""
+        holds = self._known.get(person, self._nameless).holds
+        return bool(holds.get(event.body.author, -1) >= event.body.seq)

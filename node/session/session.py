@@ -35,6 +35,8 @@ from protocol.invite import Code
 
 _TICK = 1.0  # clocks and presence need no finer grain
 _FOR_LAST_EVENTS = 4.0  # seconds to wait for others, once the game is over
+# Longer, if this node ended it and nobody else knows: for a dead link to show, and to heal.
+_UNDELIVERED = {"sent": 10.0, "saved": 60.0}
 
 
 class Kits(Games, Protocol):
@@ -132,7 +134,7 @@ class Session:
         waited = self._now - self._over_since
         if self.is_listening:
             return waited > 2 * _FOR_LAST_EVENTS
-        return waited > _FOR_LAST_EVENTS or self._all_have_everything(place)
+        return waited > self._patience_at_the_end(place) or self._all_have_everything(place)
 
     def _act(self, now: Now) -> None:
         linked = self._is_linked()
@@ -161,7 +163,7 @@ class Session:
         self._over_since = min(self._over_since, now.seconds) if is_over else math.inf
         if snapshot.rematch_by and self.role.follows:
             place.rematch.accept(now.seconds)
-        if code := place.rematch.destination(place.state, now.seconds):
+        if code := place.rematch.destination(place.state, self._exchange, now.seconds):
             self._outbox.put(MoveOn(code))
 
     def _take_place(self) -> Place | None:
@@ -183,6 +185,14 @@ class Session:
         if self._reach.cut_off:  # other terminals on this machine may still be playing
             return self._exchange.peers.anyone_just_heard()
         return bool(self._outbox.links)
+
+    def _patience_at_the_end(self, place: Place) -> float:
+        feed = place.table.feeds.of(self.role.author).reached()
+        last = next((e for e in reversed(feed) if e.body.kind not in ("sheet", "say")), None)
+        is_alone = place.seat and place.state.signed <= {self.role.author}
+        if is_alone and last and last.body.kind in ("move", "resign"):
+            return _UNDELIVERED.get(self._exchange.delivery(last), _FOR_LAST_EVENTS)
+        return _FOR_LAST_EVENTS
 
     def _all_have_everything(self, place: Place) -> bool:
         state, exchange = place.state, self._exchange

@@ -1,20 +1,24 @@
-"""python -m tests.simulator --seeds N [--from K] [--jobs J] [--diary]"""
+"""python -m tests.simulator --seeds N [--from K] [--jobs J] [--only TROUBLE] [--diary]"""
 
 import argparse
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
+from tests.simulator.mishaps import MISHAPS
 from tests.simulator.seeds import run_seed
+from tests.simulator.tricks import TRICKS
 
 
-def outcomes(seeds, jobs):
+def outcomes(seeds, only, jobs):
+    run = partial(run_seed, only=only)
     if jobs == 1:
-        yield from map(run_seed, seeds)
+        yield from map(run, seeds)
     else:
         with ProcessPoolExecutor(jobs) as pool:
-            yield from pool.map(run_seed, seeds, chunksize=10)
+            yield from pool.map(run, seeds, chunksize=10)
 
 
 def positive(text):
@@ -29,10 +33,13 @@ def main():
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first (default 0)")
     parser.add_argument("--jobs", type=positive, default=1, help="processes (default 1)")
     parser.add_argument("--diary", action="store_true", help="print what happened in each")
+    troubles = [trouble.__name__ for trouble in (*MISHAPS, *TRICKS)]
+    parser.add_argument("--only", action="append", choices=troubles, help="keep to this trouble")
     asked = parser.parse_args()
 
     began, counts, failures = time.monotonic(), Counter(), 0
-    for outcome in outcomes(range(asked.first, asked.first + asked.seeds), asked.jobs):
+    seeds = range(asked.first, asked.first + asked.seeds)
+    for outcome in outcomes(seeds, tuple(asked.only or ()), asked.jobs):
         counts += outcome.counts
         if asked.diary:
             print(*outcome.diary, f"Fingerprint {outcome.fingerprint}", sep="\n")

@@ -16,6 +16,7 @@ class Cheat(Player):
         super().__init__(story, name, part, bot=bot)
         self.withholds = None  # a kind of event
         self.withheld = {}
+        self.on_withholding = lambda: None
 
     @property
     def table(self):
@@ -62,8 +63,10 @@ class Cheat(Player):
         secret = {
             e.id: e for e in events if (e.body.author, e.body.kind) == (self.key, self.withholds)
         }
-        self.withheld |= secret
         if secret:
+            if not self.withheld:
+                self.on_withholding()
+            self.withheld |= secret
             frame = {"t": "events", "events": [e.pair for e in events if e.id not in secret]}
             effect = replace(effect, payload=sealed(self.world, frame))
         super().publish(process, effect)

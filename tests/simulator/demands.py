@@ -25,7 +25,7 @@ def demand_all(story):
     state = _nodes(story)[0].table.state
     _demand_stores_match(story)
     _demand_nothing_lost(story)
-    _demand_agreed_stands(story, state)
+    _demand_agreed_stands(story)
     world.ledger.limits["a restored home forked"] += any(
         fault.kind == "fork" and fault.author in world.ledger.excused_forkers
         for fault in state.faults
@@ -159,18 +159,23 @@ def _demand_nothing_lost(story):
     ledger.limits["a restore took an event that had reached nobody"] += bool(lost)
 
 
-def _demand_agreed_stands(story, state):
+def _demand_agreed_stands(story):
     ledger, table = story.world.ledger, _nodes(story)[0].table
-    for head, winners in ledger.agreed.items():
+    for head, (winners, log) in ledger.agreed.items():
+        state = table.state
+        gone = [log[id] for id in log if id in ledger.wiped_anywhere and id not in table.feeds.held]
+        if gone and not _is_agreed(state):
+            ledger.limits["restores took every copy of part of an agreed game"] += 1
+            state = replay([*table.feeds.held.values(), *gone]).state
         if state.seating.void:
             ledger.limits["the host voided an agreed game"] += 1
             continue
-        sheets = table.plays.sheets.get(head, ())
-        if not {sheet.body.author for sheet in sheets} >= {*state.seating.seats} and ledger.wiped:
-            ledger.limits["restores took every copy of an agreed sheet"] += 1
-            continue
-        demand(state.result and state.result.standing == "agreed", "an agreed game was reopened")
+        demand(_is_agreed(state), "an agreed game was reopened")
         if state.head == head:
             demand(state.result.winners == winners, "an agreed game changed its winner")
-        else:  # the ledger saw each honest seat sign the second before it held all of the first
+        else:  # the ledger saw each honest seat sign both, and neither while it held the other
             ledger.limits["two results were agreed"] += 1
+
+
+def _is_agreed(state):
+    return state.result and state.result.standing == "agreed"

@@ -21,8 +21,9 @@ class Ledger:
         self._world = world
         self.events = {}  # that their honest authors have published, by id
         self.wiped = set()  # ids that a restore took from their own author
+        self.wiped_anywhere = set()  # or from any home
         self.excused_forkers = set()
-        self.agreed = {}  # the winners at each head that an honest node has shown as agreed
+        self.agreed = {}  # by head: the winners that an honest node showed, and the log it held
         self.limits = Counter()  # how often each limit of the protocol was met
         self.traffic = []  # (when, process, Publish)
         self._followers = {}  # the events that have been signed after each (author, prev)
@@ -33,6 +34,7 @@ class Ledger:
         return sha256(repr(sent).encode()).hexdigest()[:16]
 
     def restored(self, person, lost):
+        self.wiped_anywhere |= lost
         published = lost & self.events.keys()
         self.wiped |= {id for id in published if self.events[id].body.author == person.key}
 
@@ -72,7 +74,9 @@ class Ledger:
             return
         self.check_blame(state)
         if state.result and state.result.standing == "agreed":
-            winners = self.agreed.setdefault(state.head, state.result.winners)
+            if state.head not in self.agreed:
+                self.agreed[state.head] = state.result.winners, dict(process.table.feeds.reached)
+            winners, _ = self.agreed[state.head]
             demand(winners == state.result.winners, "one agreed position had two results")
 
     def check_blame(self, state):

@@ -61,13 +61,21 @@ def second_process(story, person):
 
 
 def restore(story, person):
-    """Go back to a backup, and take another, perhaps to go back to."""
-    if person.backups and story.chance.random() < 0.7:
-        story.world.note(f"{person} is restored")
-        person.restore(story.chance.choice(person.backups))
-        story.bring_back_soon(person)
-    elif person.backups:
-        person.backups.append(person.disk.back_up())
+    """Go back a moment, so that what is lost has had little time to spread."""
+    if person.processes:
+        story.soon(_restore, story, person, person.disk.back_up(), within=1.5)
+
+
+def restore_from_long_ago(story, person):
+    """Go back to before the person had signed anything but, for a host, the table."""
+    if person.first_backup:
+        _restore(story, person, person.first_backup)
+
+
+def _restore(story, person, backup):
+    story.world.note(f"{person} is restored")
+    person.restore(backup)
+    story.bring_back_soon(person)
 
 
 def clock_jump(story, person):
@@ -113,6 +121,7 @@ MISHAPS = (
     quit_and_resume,
     second_process,
     restore,
+    restore_from_long_ago,
     clock_jump,
     sleep,
     leave,

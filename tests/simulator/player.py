@@ -11,13 +11,13 @@ class Player(Person):
         super().__init__(story.world, name, part, bot=bot)
         self.story = story
         self.thinks_for = self.world.chance.choice([0.05, 0.3, 1.0])
-        self.backups = []
+        self.first_backup = None
         self._pondering = set()  # processes
 
     def come(self, store=None, **how):
         store = store or self.disk.open()
-        if not self.backups and self.story.keeps_backups:
-            self.backups.append(self.disk.back_up())
+        if not self.first_backup and self.story.keeps_backups:
+            self.first_backup = self.disk.back_up()
         return super().come(store, **how)
 
     def visit(self):

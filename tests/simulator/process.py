@@ -49,7 +49,9 @@ class Process:
             self.received.append((self.world.time.now, message))
         now = self._now()
         try:
-            self._carry_out(self.session.handle(message, now))
+            self._carry_out(
+                self.session.handle(message, now, lambda early: self._carry_out([early]))
+            )
         except Killed:
             self.kill()
         except StoreError:

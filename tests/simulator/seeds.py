@@ -19,16 +19,16 @@ _FEW_STRAYS = 6  # so that a cheap flood overflows what a node keeps
 
 class Outcome(NamedTuple):
     seed: int
+    only: tuple[str, ...]  # the kinds of trouble that it was kept to, if it was
     failure: str | None
     counts: Counter  # of troubles, endings and limits
     fingerprint: str
     diary: list[str]
 
     def report(self):
-        return (
-            f"Seed {self.seed} failed: {self.failure}\n"
-            f"Replay it with: python -m tests.simulator --seeds 1 --from {self.seed} --diary"
-        )
+        command = f"python -m tests.simulator --seeds 1 --from {self.seed} --diary"
+        only = "".join(f" --only {name}" for name in self.only)
+        return f"Seed {self.seed} failed: {self.failure}\nReplay it with: {command}{only}"
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def remembering():
         yield
 
 
-def run_seed(seed):
+def run_seed(seed, only=()):
     failure, counts = None, Counter()
     with (
         remembering(),
@@ -54,7 +54,7 @@ def run_seed(seed):
         World(seed, brokers=(1, 1, 2, 1, 3)[seed % 5]) as world,
     ):
         try:
-            story = Story(world)
+            story = Story(world, only)
             story.storm()
             story.heal()
             result = demand_all(story).result
@@ -65,4 +65,4 @@ def run_seed(seed):
             failure = str(broken)
         except Exception:
             failure = traceback.format_exc()
-        return Outcome(seed, failure, counts, world.ledger.fingerprint(), world.diary)
+        return Outcome(seed, only, failure, counts, world.ledger.fingerprint(), world.diary)

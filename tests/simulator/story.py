@@ -14,14 +14,17 @@ _NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 class Story:
     """Each seed allows only some kinds of trouble, so that each kind gets to go deep."""
 
-    def __init__(self, world):
+    def __init__(self, world, only=()):
         self.world, self.chance = world, world.chance
         chance = world.chance
         self.is_stormy = True
         self.by_post = chance.random() < 0.15
         self.mishaps = chance.sample(mishaps.MISHAPS, chance.randint(2, 7))
         self.tricks = chance.sample(tricks.TRICKS, chance.randint(1, 4))
-        self.keeps_backups = mishaps.restore in self.mishaps
+        if only:
+            self.mishaps = [each for each in mishaps.MISHAPS if each.__name__ in only]
+            self.tricks = [each for each in tricks.TRICKS if each.__name__ in only]
+        self.keeps_backups = mishaps.restore_from_long_ago in self.mishaps
         # Most games are cut short by resignations, to spend the time on trouble.
         self.last_step = chance.choice([3, 6, 6, 10, 14, math.inf])
         self.leavers, self.shared_homes = set(), set()
@@ -46,7 +49,8 @@ class Story:
         else:
             for person in self.players:
                 time.after(chance.uniform(0, 0.5), self.bring_back, person)
-            time.run(chance.uniform(2, 20 if self.keeps_backups else 10))
+            has_restores = self.keeps_backups or mishaps.restore in self.mishaps
+            time.run(chance.uniform(2, 16 if has_restores else 9))  # they listen for a while
 
     def heal(self):
         world = self.world
@@ -106,8 +110,6 @@ class Story:
         self.stayer = next(person for person in self.players if person.is_honest)
         for cheat in self.cheats:
             cheat.withholds = chance.choice([None, None, None, None, "reveal", "sheet"])
-            if tricks.second_result in self.tricks:
-                cheat.withholds = "sheet"
         hosts_only = not self.by_post and chance.random() < 0.1
         self.host = self._add(Player, "score-taker") if hosts_only else self.players[0]
         clock = chance.choice([None, None, 2, 5])
@@ -127,13 +129,13 @@ class Story:
     def _trouble(self, apart):
         chance = self.chance
         ready = [cheat for cheat in self.cheats if cheat.is_ready() and cheat.snapshot]
-        if ready and chance.random() < 0.5:
-            trouble, person = chance.choice(self.tricks), chance.choice(ready)
-            arguments = (person,)
-        else:
-            trouble, person = chance.choice(self.mishaps), chance.choice(self.world.honest)
-            arguments = (self, person)
+        if ready and self.tricks and chance.random() < 0.5:
+            self._befall(chance.choice(self.tricks), chance.choice(ready))
+        elif self.mishaps:
+            self._befall(chance.choice(self.mishaps), chance.choice(self.world.honest), self)
+        self.soon(self._trouble, apart, within=2 * apart)
+
+    def _befall(self, trouble, person, *context):
         self.world.note(f"{trouble.__name__}: {person}")
         self.happened[trouble.__name__] += 1
-        trouble(*arguments)
-        self.soon(self._trouble, apart, within=2 * apart)
+        trouble(*context, person)

@@ -1,5 +1,7 @@
 """Delivery, presence, the last seat and rematches."""
 
+import pytest
+
 from node.messages import MoveOn, TurnedAway
 from protocol.events import sign_event
 from protocol.signing import Signer
@@ -81,19 +83,31 @@ def test_of_five_who_join_the_last_seat_one_gets_it_and_the_rest_are_told(world)
     assert not host.state.faults
 
 
-def test_two_who_offer_a_rematch_at_once_go_to_one_table_with_everyone(world):
+def test_a_node_that_ends_the_game_on_a_dead_link_stays_to_deliver_that(world):
+    ann, bo = seated(world)
+    ann.cut_off(noticed_after=8)
+    ann.type("/resign")
+    assert not world.time.run_until(lambda: ann.node.session.is_settled, within=30)
+    ann.reconnect()
+    until(world, lambda: ann.node.session.is_settled)
+    assert bo.state.result
+
+
+@pytest.mark.parametrize("latency", [0.005, 0.6])
+def test_two_who_offer_a_rematch_at_once_go_to_one_table_with_everyone(world, latency):
     ann, bo, cy = seated(world, 3)
     follower = Person(world, "Di", "spectator").come(follows=True)
     ann.type("/resign")
     bo.type("/resign")
     until(world, lambda: cy.state.result)
     world.time.run(1)
+    world.latency = latency
     ann.type("/rematch")
     bo.type("/rematch")
-    world.time.run(0.1)
+    until(world, lambda: cy.snapshot.rematch_by)
     assert set(cy.snapshot.rematch_by) == {ann.key, bo.key}
     cy.type("/rematch")
-    world.time.run(1)
+    world.time.run(1 + 5 * latency)
     firsts = [
         next(n.code for n in p.node.notices if type(n) is MoveOn) for p in (ann, bo, cy, follower)
     ]

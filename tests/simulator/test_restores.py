@@ -2,7 +2,7 @@
 
 import pytest
 
-from node.messages import Tell
+from node.messages import Received, Tell
 from tests.simulator.disk import WRITE_FAULTS
 from tests.simulator.person import Person
 from tests.simulator.scenes import lobby, play, refusals, seated, signed, until
@@ -112,7 +112,21 @@ def test_a_restored_spectator_is_told_why_their_talk_waits(world):
     cy.come().type("/say Hello")
     until(world, lambda: any("/trust" in notice.notice for notice in cy.node.notices))
     cy.type("/trust")
-    assert signed(world, cy, "say")
+    until(world, lambda: signed(world, cy, "say"), within=1)
+
+
+def test_a_late_frame_of_its_own_earlier_run_does_not_silence_a_restored_home(world):
+    ann, _ = seated(world)
+    old_run, backup = ann.node, ann.disk.back_up()
+    ann.node.lose_links(noticed_after=8)
+    ann.move()
+    world.time.run(3)
+    ann.restore(backup)
+    ann.come()
+    world.time.run(1)
+    have = next(e for _, by, e in world.ledger.traffic[::-1] if by is old_run and not e.retain)
+    ann.node.handle(Received(have.link, have.topic, have.payload))
+    assert moves_again(world, ann, within=12)
 
 
 def test_sleep_is_not_listening(world):
@@ -126,7 +140,7 @@ def test_sleep_is_not_listening(world):
     assert not moves_again(world, ann)
 
 
-def test_a_restored_host_does_not_start_twice_for_a_latecomer(world):
+def test_a_restored_host_that_has_been_alone_does_not_start_twice(world):
     host = lobby(world)
     backup = host.disk.back_up()
     guest = Person(world, "Guest").come()

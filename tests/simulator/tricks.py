@@ -69,13 +69,9 @@ def bad_start(cheat):
 
 
 def second_result(cheat):
-    """Reopen a game that all the others have signed, and show the missing sheet afterwards."""
-    if cheat.withholds == "sheet" and cheat.withheld and cheat.state.end:
-        sheet = next(iter(cheat.withheld.values()))
-        before = cheat.table.feeds.held[sheet.body.prev]
-        twin = cheat.event(cheat.table.feeds.held.get(before.body.prev), "say", text="No")
-        cheat.spread([twin])
-        cheat.world.time.after(2, _sign_the_other_end, cheat)
+    """Withhold the last sheet, reopen the game by a fork, agree that too, and then show it."""
+    cheat.withholds = "sheet"
+    cheat.on_withholding = lambda: cheat.story.soon(_reopen, cheat, within=0.5)
 
 
 def gap(cheat):
@@ -150,11 +146,17 @@ def _branch(cheat):
     return branch
 
 
+def _reopen(cheat):
+    if cheat.is_ready():
+        cheat.spread([cheat.event(None, "say", text="Not so")])
+        cheat.story.soon(_sign_the_other_end, cheat, within=1.5)
+
+
 def _sign_the_other_end(cheat):
-    if cheat.is_ready() and cheat.state.end and cheat.state.result:
-        end, first = cheat.state.end, cheat.feed.places[0][0]
-        cheat.spread([cheat.event(first, "sheet", after=end.head, sheet=end.position.sheet())])
-    cheat.world.time.after(2, cheat.release)
+    ends = (node.table.state.end for p in cheat.world.honest for node in p.processes if node.table)
+    if end := next(filter(None, ends), None):
+        cheat.spread([cheat.event(None, "sheet", after=end.head, sheet=end.position.sheet())])
+    cheat.story.soon(cheat.release, within=1.5)
 
 
 TRICKS = (
