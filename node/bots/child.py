@@ -30,34 +30,29 @@ class Failed(Exception):
 
 
 class Child:
+    """Its process starts with the first call, so that only the calling thread waits for that."""
+
     def __init__(self) -> None:
-        # In a group of its own it never sees Ctrl-C, which is the parent's to handle.
-        group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-                creationflags=group,
-            )
-        except OSError as error:
-            raise Unportable(error.strerror) from error
+        self._process: subprocess.Popen[bytes] | None = None
+        self._killed = False
+        self._lock = threading.Lock()
 
     def call(self, function: Callable[..., R], *arguments: object) -> R:
         """Wait for the function's result. Raises Unportable, or Failed if it fails."""
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions and answers
         try:
             question = pickle.dumps((function, arguments))
         except Exception as error:
             raise Unportable from error
+        with self._lock:
+            if self._killed:
+                raise Failed("its process ended")
+            process = self._process = self._process or _start()
+        assert process.stdin and process.stdout
         try:
             # Wrapped again, so that a question that will not load leaves the pipe in step.
-            pickle.dump(question, questions)
-            questions.flush()
-            kind, result = pickle.load(answers)
+            pickle.dump(question, process.stdin)
+            process.stdin.flush()
+            kind, result = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             raise Failed("its process ended") from None
         if kind == "unportable":
@@ -67,12 +62,29 @@ class Child:
         return cast(R, result)
 
     def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        for pipe in (self._process.stdin, self._process.stdout):
-            with suppress(OSError):
-                assert pipe
-                pipe.close()
+        with self._lock:
+            self._killed = True
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+            for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # In a group of its own it never sees Ctrl-C, which is the parent's to handle.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    except OSError as error:
+        raise Unportable(error.strerror) from error
 
 
 def serve() -> None:

@@ -19,8 +19,10 @@ def on_every_core(job: Callable[..., R], calls: Sequence[tuple[Any, ...]]) -> It
     if workers < 2:
         yield from (job(*call) for call in calls)
         return
-    children: list[Child] = []
+    children = [Child() for _ in range(workers)]
     idle: SimpleQueue[Child] = SimpleQueue()
+    for child in children:
+        idle.put(child)
 
     def run(call: tuple[Any, ...]) -> R:
         child = idle.get()
@@ -31,9 +33,6 @@ def on_every_core(job: Callable[..., R], calls: Sequence[tuple[Any, ...]]) -> It
 
     threads = ThreadPoolExecutor(workers)
     try:
-        for _ in range(workers):
-            children.append(Child())
-            idle.put(children[-1])
         yield from threads.map(run, calls)
     except (Failed, Unportable) as error:
         raise Failure(f"A worker failed ({error}); try again.") from None

@@ -35,10 +35,10 @@ def analyse(
       scoretaker analyse ann.stlog
       scoretaker analyse ann.stlog --think 2   look harder
     """
+    from node.archive.audits import audit_one
     from node.bots.review import review
     from node.games.registry import GAMES
     from node.home import Home
-    from node.logs import audit_one
     from node.views.analysis import analysis, analysis_json
     from node.views.console import make_console
     from node.views.json_view import emit
