@@ -74,16 +74,15 @@ def rows(quick: bool) -> Iterator[Row]:
 
 
 def _rows(games: int, think: float) -> Iterator[Row]:
-    rivals: list[tuple[str, Player | None, int | None]] = [
+    rivals: list[tuple[str, Player | None, int]] = [
         ("OpenSpiel's MCTS", _openspiel(), 85),
         ("a one-move search by pieces", by_pieces, 85),
         ("random", at_random, 99),
-        # Between these two the starter mostly wins, so this row is for scale and has no target.
-        ("itself, looking one move ahead", by_judgement, None),
+        ("a one-move search by its own judgement", by_judgement, 85),
     ]
     for name, rival, percent in rivals:
         what = f"hard against {name}, {think:g} s a move"
-        target = f"wins >= {percent}%" if percent else "none"
+        target = f"wins >= {percent}%"
         if rival is None:
             yield what, "skipped: open_spiel is not installed", target, True
             continue
@@ -94,7 +93,7 @@ def _rows(games: int, think: float) -> Iterator[Row]:
             for deck in "ab"
         )
         measured = f"wins {won / games:.1%} of {games} ({decks})"
-        yield what, measured, target, not percent or 100 * won >= percent * games
+        yield what, measured, target, 100 * won >= percent * games
 
 
 def _openspiel() -> Player | None:

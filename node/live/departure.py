@@ -1,4 +1,4 @@
-"""When a node leaves: on /quit, once the game is settled, or because the table cannot be reached."""
+"""When a node leaves: on /quit, once the game is settled, or when the table is out of reach."""
 
 import math
 
