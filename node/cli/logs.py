@@ -29,7 +29,7 @@ def audit(
       scoretaker audit ann.stlog bo.stlog   settle an argument
       scoretaker audit season/ --json       every log in a folder
     """
-    from node.archive import auditing
+    from node.archive.commands import auditing
     from node.home import Home
 
     form: auditing.Form = "json" if json else "styled" if _styled(plain) else "plain"
@@ -52,7 +52,7 @@ def replay(
       scoretaker replay ann.stlog
       scoretaker replay ann.stlog --step 4
     """
-    from node.archive import replaying
+    from node.archive.commands import replaying
     from node.home import Home
 
     full_screen = _styled(plain) and sys.stdin.isatty()
@@ -67,7 +67,7 @@ def tables(home: HomeFolder = None, plain: Plain = False, json: Json = False) ->
       scoretaker tables
       scoretaker tables --json
     """
-    from node.archive.listings import list_tables
+    from node.archive.commands.listings import list_tables
     from node.home import Home
 
     list_tables(Home(home), as_json=json, styled=_styled(plain))
@@ -89,7 +89,7 @@ def standings(
       scoretaker standings                    of the stored tables
       scoretaker standings season/ --game tc  of one game, in a folder of logs
     """
-    from node.archive.listings import list_standings
+    from node.archive.commands.listings import list_standings
     from node.home import Home
 
     raise Exit(list_standings(logs or [], Home(home), game, as_json=json))
@@ -109,7 +109,7 @@ def export(
       scoretaker export 7K3QM ann.stlog       the signed log, for an audit
       scoretaker export ann.stlog game.html   a replay for any browser
     """
-    from node.archive import exporting
+    from node.archive.commands import exporting
     from node.home import Home
 
     exporting.export(table, file, Home(home), as_json=json)
@@ -130,7 +130,7 @@ def import_(
       scoretaker import bo.stlog
       scoretaker import season/
     """
-    from node.archive.importing import import_logs
+    from node.archive.commands.importing import import_logs
     from node.home import Home
 
     raise Exit(import_logs(files, Home(home), as_json=json))
@@ -150,7 +150,7 @@ def salvage(
     Examples:
       scoretaker salvage saved/
     """
-    from node.archive.salvaging import salvage_into
+    from node.archive.commands.salvaging import salvage_into
     from node.home import Home
 
     salvage_into(folder, Home(home), as_json=json)

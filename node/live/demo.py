@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from eventstore.audit import Audit
+from node.archive.audits import audit_one
 from node.home import Home
 from node.live.keyboard import no_lines
 from node.live.visit import visit
-from node.logs import audit_one
 from node.plans import Host, Join, Settings
 from node.snapshot import Snapshot, View
 from node.views.relay import Relay

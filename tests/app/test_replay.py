@@ -1,8 +1,8 @@
 import pytest
 from textual import events
 
+from node.archive.audits import audit_one
 from node.home import Home
-from node.logs import audit_one
 from node.views import words
 from node.views.app.replaying import ReplayPage
 from tests.app.driving import in_loop, showing

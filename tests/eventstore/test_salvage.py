@@ -9,7 +9,7 @@ import pytest
 from eventstore import salvage
 from eventstore.audit import verify_file
 from eventstore.store import StoreError
-from node.archive.salvaging import salvage_into
+from node.archive.commands.salvaging import salvage_into
 from node.errors import WrongCall
 from node.home import Home
 from protocol.invite import Code

@@ -7,9 +7,10 @@ from contextlib import suppress
 import pytest
 
 from eventstore.logfile import log_bytes
-from node import spread
+from node.archive import parallel
+from node.archive.audits import audit_many
+from node.archive.sources import Unreadable
 from node.home import Home
-from node.logs import Unreadable, audit_many
 from protocol.events import Event
 from protocol.invite import Code
 from tests.support.command import COMMAND, objects, run
@@ -102,7 +103,7 @@ def faults_and_copies(audit):
 
 
 def test_copies_stay_together_when_logs_are_spread_over_processes(tmp_path, monkeypatch):
-    monkeypatch.setattr(spread, "_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "_cores", lambda: 2)
     two_stories(tmp_path)
     others = [Tabletop(seed=seed).write(tmp_path / f"{seed}.stlog") for seed in range(1, 70)]
     # A forged `open` in front must not send a copy to another table.

@@ -4,9 +4,9 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from node.archive.audits import audit_one
 from node.games.registry import GAMES
 from node.home import Home
-from node.logs import audit_one
 from node.views.chart import Chart
 from node.views.replay import whole_game
 from node.views.report import report

@@ -7,10 +7,10 @@ import pytest
 
 from eventstore.audit import verify_file
 from eventstore.logfile import log_bytes
-from node.archive.exporting import export
+from node.archive.commands.exporting import export
+from node.archive.stored import stored_states
 from node.errors import WrongCall
 from node.home import Home
-from node.logs import stored_states
 from protocol.events import sign_event
 from protocol.invite import Code
 from protocol.signing import is_signed

@@ -7,9 +7,10 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from node.archive.audits import audit_one
+from node.archive.stored import standings_of, stored_states
 from node.games.kit import AnyKit
 from node.games.registry import GAMES
-from node.logs import audit_one, standings_of, stored_states
 from node.plans import Resume
 from node.text import tame
 from node.views.app.doorway import Doorway
@@ -64,7 +65,7 @@ class StoredPage(Doorway):
 
     async def _load(self) -> None:
         try:
-            states = await asyncio.to_thread(stored_states, self.outing.home)
+            states = await asyncio.to_thread(list, stored_states(self.outing.home))
         except SETBACKS as error:
             self._while_empty = Text(tame(str(error)), BAD)
         else:

@@ -1,9 +1,9 @@
 """`replay`: a game's positions, as JSON, as lines or in the full-screen app."""
 
+from node.archive.audits import audit_one
 from node.errors import WrongCall
 from node.games.registry import GAMES
 from node.home import Home
-from node.logs import audit_one
 from node.views.json_view import emit, state_json
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from eventstore.salvage import salvage, save
-from node.archive.batch import warn
+from node.archive.commands.batch import warn
 from node.errors import WrongCall
 from node.home import Home
 from node.text import tame

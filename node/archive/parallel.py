@@ -13,7 +13,7 @@ _BATCHES_TO_PAY = 4  # fewer than this are done before the processes would have 
 _MOST_PROCESSES = 61  # Windows' limit
 
 
-def spread(job: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def parallel_map(job: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """Like `map`. It works only a little ahead of its reader, so that memory stays bounded."""
     batches = [items[first : first + _BATCH] for first in range(0, len(items), _BATCH)]
     workers = min(_cores(), len(batches), _MOST_PROCESSES)

@@ -7,11 +7,11 @@ from pathlib import Path
 from eventstore.audit import Copy, merge
 from eventstore.files import write_whole
 from eventstore.logfile import log_bytes
-from node.archive.batch import warn
+from node.archive.commands.batch import warn
+from node.archive.sources import copy_of, source_of
 from node.errors import WrongCall
 from node.games.registry import GAMES
 from node.home import Home
-from node.logs import copy_of, source_of
 from node.text import listed, tame
 from node.views.findings import counted
 from node.views.json_view import emit

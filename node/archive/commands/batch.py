@@ -6,8 +6,9 @@ from itertools import chain
 from typing import TypeVar
 
 from eventstore.audit import Audit
+from node.archive.audits import audit_many
+from node.archive.sources import Unreadable, sources_of
 from node.home import Home
-from node.logs import Unreadable, audit_many, sources_of
 from node.text import tame
 from node.views.progress import ProgressBar
 

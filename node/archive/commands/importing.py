@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eventstore.audit import Audit, Copy
-from node.archive.batch import Batch
+from node.archive.commands.batch import Batch
 from node.games.registry import GAMES
 from node.home import Home
 from node.snapshot import Snapshot

@@ -5,16 +5,16 @@ from dataclasses import asdict
 
 from eventstore.audit import Audit
 from eventstore.standings import Played, played, standings
-from node.archive.batch import Batch, warn
+from node.archive.commands.batch import Batch, warn
+from node.archive.stored import stored_states
 from node.games.registry import GAMES
 from node.home import Home
-from node.logs import each_stored_state
 from node.views.json_view import emit, state_json
 from protocol.invite import Code
 
 
 def list_tables(home: Home, *, as_json: bool, styled: bool) -> None:
-    states = each_stored_state(home, skipped=warn)
+    states = stored_states(home, skipped=warn)
     if as_json:
         for state in states:
             emit(state_json(state) | {"code": str(Code.of(state.table))})
@@ -35,7 +35,7 @@ def list_standings(logs: Sequence[str], home: Home, game: str | None, *, as_json
     if logs:
         games = batch.summaries("Auditing", _played)
     else:
-        games = map(played, each_stored_state(home, skipped=warn))
+        games = map(played, stored_states(home, skipped=warn))
     rows = standings(each for each in games if each and wanted in (None, each.game))
     if as_json:
         for row in rows:

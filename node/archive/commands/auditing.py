@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
 from eventstore.audit import Audit
-from node.archive.batch import Batch
+from node.archive.commands.batch import Batch
 from node.games.registry import GAMES
 from node.home import Home
 from node.views.findings import Line, audit_lines, brief, counted
