@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 
-from node.cli.flags import Json, Listen
+from node.cli.flags import Json, Listen, UnusedHome, UnusedPlain
 
 
-def broker(listen: Listen = None, as_json: Json = False) -> None:
+def broker(
+    listen: Listen = None,
+    home: UnusedHome = None,
+    plain: UnusedPlain = False,
+    as_json: Json = False,
+) -> None:
     """Run only the embedded broker, until Ctrl-C.
 
     It has no passwords and no TLS, and forgets what it holds when it stops.
@@ -27,12 +32,12 @@ def broker(listen: Listen = None, as_json: Json = False) -> None:
 
 async def _serve(host: str, port: int, as_json: bool) -> None:
     import asyncio
-    import json
     import signal
 
     from node.network.address import join_place
     from node.network.broker import EVERY_INTERFACE, embedded_broker
     from node.network.interfaces import lan_addresses
+    from node.views.json_view import emit
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     if hasattr(signal, "SIGHUP"):  # Windows has no signal but Ctrl-C
@@ -41,8 +46,7 @@ async def _serve(host: str, port: int, as_json: bool) -> None:
         hosts = (lan_addresses() or ["127.0.0.1"]) if host in (EVERY_INTERFACE, "::") else [host]
         places = [join_place(each, port) for each in hosts]
         if as_json:
-            ready = {"type": "broker", "address": places[0], "addresses": places, "port": port}
-            print(json.dumps(ready), flush=True)
+            emit({"type": "broker", "address": places[0], "addresses": places, "port": port})
         else:
             print(f"The broker is listening at {' and '.join(places)}. Ctrl-C stops it.")
             print(f"Open a table on it: scoretaker host GAME --broker {places[0]}", flush=True)

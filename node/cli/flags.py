@@ -53,6 +53,9 @@ GameOptions = Annotated[
 ]
 Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, no full screen.")]
 Json = Annotated[bool, Option("--json", help="One JSON object a line.")]
+# For commands that they do not change, so that a script can pass them to every command.
+UnusedHome = Annotated[Path | None, Option("--home", hidden=True)]
+UnusedPlain = Annotated[bool, Option("--plain", hidden=True)]
 
 
 def in_terminal() -> bool:

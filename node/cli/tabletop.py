@@ -27,6 +27,7 @@ def score(
         Path | None,
         Option("--save", metavar="FILE", help="Keep a transcript here, or go on with one."),
     ] = None,
+    home: flags.UnusedHome = None,
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
@@ -56,7 +57,11 @@ def score(
 
 
 def rules(
-    game: flags.GameName, options: flags.GameOptions = None, plain: flags.Plain = False
+    game: flags.GameName,
+    options: flags.GameOptions = None,
+    home: flags.UnusedHome = None,
+    plain: flags.Plain = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Show a game's rulebook, with its cards drawn.
 
@@ -67,10 +72,15 @@ def rules(
     """
     from node.games.registry import GAMES
     from node.transcripts.setup import checked_options
-    from node.views.console import make_console
+    from node.views.console import as_text, make_console
+    from node.views.json_view import emit
 
     kit = GAMES.find(game)
-    make_console().print(kit.rulebook(checked_options(flags.typed_options(options), kit)))
+    rulebook = kit.rulebook(checked_options(flags.typed_options(options), kit))
+    if as_json:
+        emit({"type": "rules", "game": kit.game.name, "text": as_text(rulebook)})
+    else:
+        make_console().print(rulebook)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"score": score, "rules": rules}

@@ -1,6 +1,8 @@
-"""The console for all line output."""
+"""Rich renderables as line output, or as a string."""
 
-from rich.console import Console
+import io
+
+from rich.console import Console, RenderableType
 
 
 class _LineConsole(Console):
@@ -11,3 +13,10 @@ class _LineConsole(Console):
 def make_console(stderr: bool = False) -> Console:
     """Strings print as they are: other people's text may look like markup or an emoji code."""
     return _LineConsole(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def as_text(renderable: RenderableType, width: int = 80) -> str:
+    """Without styles, and the same whatever the terminal is, for JSON or a web page."""
+    text = io.StringIO()
+    Console(file=text, width=width, color_system=None, markup=False, emoji=False).print(renderable)
+    return text.getvalue()

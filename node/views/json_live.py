@@ -36,7 +36,11 @@ class JsonView(LineView):
             emit(status | {"clock": _clock_json(now)})
 
     def _print_notice(self, notice: "RenderableType") -> None:
-        emit({"type": "notice", "message": notice if isinstance(notice, str) else _text(notice)})
+        if not isinstance(notice, str):
+            from node.views.console import as_text
+
+            notice = as_text(notice)
+        emit({"type": "notice", "message": notice})
 
     def _print_refusal(self, kind: str, message: str) -> None:
         emit({"type": "error", "kind": kind, "message": message})
@@ -67,12 +71,3 @@ def _clock_json(now: Snapshot) -> dict[str, object] | None:
         return None
     left = round(now.countdown.left(time.monotonic()), 1)
     return {"left": left, "paused": now.countdown.since is None}
-
-
-def _text(renderable: "RenderableType") -> str:
-    from rich.console import Console
-
-    console = Console(width=80, color_system=None, markup=False, emoji=False)
-    with console.capture() as capture:
-        console.print(renderable)
-    return capture.get()

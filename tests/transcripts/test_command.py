@@ -2,7 +2,9 @@ import os
 import subprocess
 
 import pytest
+from typer.main import get_command
 
+from node.cli.main import app
 from tests.support.command import COMMAND, Node, objects, run
 from tests.support.paths import ROOT, SHARED, needs_shared
 
@@ -71,3 +73,17 @@ def test_at_a_terminal_it_asks_who_plays_and_prompts_each_by_name():
     assert done.returncode == 0 and "needs 2 to 16 players" in done.stdout
     assert done.stdout.count("Bo> ") == 2 and '"stak" is no move' in done.stderr
     assert "Ann> Corner the Greens 3, Snizzle and Whip" in done.stdout
+
+
+def test_every_command_takes_the_flags_that_a_script_passes_to_all():
+    for name, command in get_command(app).commands.items():
+        taken = {spelling for flag in command.params for spelling in flag.opts}
+        assert taken >= {"--home", "--plain", "--json"}, name
+
+
+def test_rules_as_json_and_score_leave_a_home_alone(tmp_path):
+    home = ("--home", tmp_path / "home")
+    [rules] = objects(run("rules", "tc", "-o", "deck=b", "--json", *home))
+    assert rules["game"] == "territory-control" and "The cards, with deck b" in rules["text"]
+    assert run("score", "tc", EXAMPLES / "real-board.txt", *home).returncode == 0
+    assert not (tmp_path / "home").exists()

@@ -1,9 +1,9 @@
 """A position as data for the page's script. It is what a spectator sees, and so holds no hand."""
 
-import io
 from typing import Any, NamedTuple
 
 from node.games.kit import AnyKit, Scene
+from node.views.console import as_text
 from protocol.games.coloured_space import LOSING_POINTS, MOST_BOARDS, ColouredSpacePosition
 from protocol.games.territory_control.position import TerritoryPosition
 
@@ -54,12 +54,8 @@ def _coloured_space(scene: Scene[ColouredSpacePosition]) -> Drawing:
 
 def _from_kit(scene: Scene[Any], kit: AnyKit) -> Drawing:
     """Any other game is shown as its kit draws it for a terminal."""
-    from rich.console import Console
-
-    drawn = io.StringIO()
-    console = Console(file=drawn, width=_TEXT_COLUMNS, color_system=None, markup=False, emoji=False)
-    console.print(kit.draw(scene))
-    text = "\n".join(line.rstrip() for line in drawn.getvalue().splitlines())
+    drawn = as_text(kit.draw(scene), _TEXT_COLUMNS)
+    text = "\n".join(line.rstrip() for line in drawn.splitlines())
     scores = kit.scores(scene.position)
     figures = [[_figure("score", score)] for score in scores or ()]
     return Drawing({"kind": "text", "text": text}, figures or [[] for _ in scene.names])
