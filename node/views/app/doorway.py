@@ -35,9 +35,15 @@ class Doorway(PickerPage):
         *rest, back = super().keys()
         return [*rest, Key("n", lambda _: self.ask_name(), "change name"), back]
 
-    def go(self, plan: Plan) -> None:
-        """This page stays until the table is reached, to show why if it is not."""
-        self.shell.open(table_page(self.outing, plan, self))
+    def go(self, plan: Plan, brokers: tuple[str, ...] | None = None) -> None:
+        """This page stays until the table is reached, to show why if it is not.
+
+        `brokers` are for this table alone, in place of those that the app was started with.
+        """
+        settings = self.outing.settings
+        if brokers is not None:
+            settings = replace(settings, brokers=brokers)
+        self.shell.open(table_page(replace(self.outing, settings=settings), plan, self))
 
     def ask_name(self) -> None:
         self.prompt = Prompt("Your name", self._rename, longest=limits.NAME_CHARACTERS)

@@ -1,5 +1,6 @@
 """The forms that set up a game: every line has a default, so Enter alone will do."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -35,6 +36,7 @@ _OPPONENTS = {
 }
 _ROLES = ("play", "keep the score")
 _REACH = ("anyone on this network", "only those with the invite")
+_OWN_BROKER = "this computer"
 _LABEL_WIDTH = 12
 
 
@@ -45,10 +47,15 @@ class Field:
     about: str
     option: str | None = None  # its key, if it is one of the game's own options
     place: int = 0
+    is_address: bool = False  # any may be typed, and it may hold a password
 
     @property
     def value(self) -> str:
         return self.choices[self.place]
+
+    @property
+    def shown(self) -> str:
+        return tame(_without_login(self.value) if self.is_address else self.value)
 
 
 class Form(Doorway):
@@ -67,14 +74,18 @@ class Form(Doorway):
     def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
         raise NotImplementedError
 
+    def brokers(self, chosen: dict[str, str]) -> tuple[str, ...] | None:
+        """None leaves them as the app was started with."""
+        return None
+
     def keys(self) -> list[Key]:
         move, _, name, back = super().keys()
-        option = self._field and self._field.option
+        typeable = self._field and (self._field.option or self._field.is_address)
         return [
             Key(["enter"], lambda _: self._start(), self.verb),
             move,
             Key(("left", "right", " "), self._change, "change", "←→"),
-            *([Key("t", lambda _: self._ask_value(), "type a value")] if option else []),
+            *([Key("t", lambda _: self._ask_value(), "type")] if typeable else []),
             Key("r", lambda _: self._show_rules(), "rules"),
             name._replace(label="name"),
             back,
@@ -128,7 +139,7 @@ class Form(Doorway):
             line(
                 f"{field.label:<{_LABEL_WIDTH}}",
                 ("‹ ", FAINT),
-                (tame(field.value), "bold"),
+                (field.shown, "bold"),
                 (" ›", FAINT),
             )
             for field in self._fields
@@ -147,7 +158,8 @@ class Form(Doorway):
 
     def _take_value(self, field: Field, typed: str) -> None:
         try:
-            self._kit.options({**self._options(), str(field.option): typed})
+            if field.option:  # an address is checked by trying it
+                self._kit.options({**self._options(), field.option: typed})
         except BadOptions as error:
             self.complain(str(error))
             return
@@ -166,7 +178,7 @@ class Form(Doorway):
 
     def _start(self) -> None:
         chosen = {field.label: field.value for field in self._fields if not field.option}
-        self.go(self.plan(self._kit.game.name, self._options(), chosen))
+        self.go(self.plan(self._kit.game.name, self._options(), chosen), self.brokers(chosen))
 
 
 def _clock() -> Field:
@@ -207,7 +219,17 @@ class HostForm(Form):
             _clock(),
             Field("You", list(_ROLES), "A score taker has no seat, and signs the final score."),
             Field("Open to", list(_REACH), "Friends on this network find the table under Join."),
+            Field(
+                "Broker",
+                list(self._offered_brokers()),
+                "This computer serves friends on this network. For the internet choose public, "
+                "a free service that is sometimes down, or press t and type an address.",
+                is_address=True,
+            ),
         ]
+
+    def brokers(self, chosen: dict[str, str]) -> tuple[str, ...]:
+        return self._offered_brokers().get(chosen["Broker"], (chosen["Broker"],))
 
     def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
         count = chosen.get("Players", "")
@@ -219,3 +241,13 @@ class HostForm(Form):
             take_scores=chosen["You"] != _ROLES[0],
             private=chosen["Open to"] != _REACH[0],
         )
+
+    def _offered_brokers(self) -> dict[str, tuple[str, ...]]:
+        """By label, with those that the app was started with as the default."""
+        given = self.outing.settings.brokers
+        label = ", ".join(map(_without_login, given))
+        return ({label: given} if given else {}) | {_OWN_BROKER: (), "public": ("public",)}
+
+
+def _without_login(address: str) -> str:
+    return re.sub(r"^(\w+://)?.*@", r"\1", address)

@@ -1,0 +1,57 @@
+"""Choosing a broker on the Host form."""
+
+import pytest
+
+from node.errors import Unreached
+from node.plans import Join, Settings
+from node.views.app.menu import first_page
+from node.views.app.outing import Outing
+from tests.app.driving import at_app, in_loop, showing
+from tests.app.test_screens import keeps_its_shape
+from tests.app.test_table import invite_of
+from tests.support.brokers import Mosquitto
+
+TO_THE_BROKER = ("h", *["down"] * 5)
+GIVEN = ("mqtt://ann:se@cret@127.0.0.1:1", "127.0.0.1:2")
+
+
+@pytest.mark.parametrize(
+    ("given", "presses", "shown", "used"),
+    [
+        ((), 0, "this computer", ()),
+        ((), 1, "public", ("public",)),
+        (GIVEN, 0, "mqtt://127.0.0.1:1, 127.0.0.1:2", GIVEN),
+        (GIVEN, 1, "this computer", ()),
+    ],
+)
+@in_loop
+async def test_the_choice_is_for_that_table_alone(tmp_path, given, presses, shown, used):
+    asked = []
+
+    async def visit(plan, settings, view, lines):  # so that the public broker is never contacted
+        asked.append(settings.brokers)
+        raise Unreached("Nobody answers.")
+
+    outing = Outing(visit, None, Settings(tmp_path, "Ann", given))
+    async with showing(first_page(outing, None)) as ann:
+        await ann.press(*TO_THE_BROKER, *["right"] * presses)
+        assert ann.sees(f"Broker ‹ {shown} ›") and ann.sees("type an address.")
+        keeps_its_shape(ann)
+        await ann.press("enter")
+        await ann.see("Nobody answers.")
+    assert asked == [used] and outing.settings.brokers == given
+
+
+@in_loop
+async def test_a_typed_address_can_be_mended_and_then_carries_the_table(tmp_path):
+    with Mosquitto(tmp_path / "mosquitto") as broker:
+        async with at_app(tmp_path / "ann") as ann:
+            await ann.press(*TO_THE_BROKER, "t", *"127.0.0.1:port", "enter", "enter")
+            await ann.see("not a number")
+            await ann.press("t", *f"mqtt://ann:secret@{broker.address}", "enter")
+            assert ann.sees(broker.address) and not ann.sees("secret")
+            await ann.press("enter")
+            invite = await invite_of(ann)
+            assert invite.partition("@")[2] == broker.address
+            async with at_app(tmp_path / "bo", "Bo", Join(invite)):
+                await ann.see("Players: 2 of")
