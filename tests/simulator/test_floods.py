@@ -99,3 +99,17 @@ def test_nodes_do_not_mend_a_flooders_page_for_ever(world, few_strays):
     sent = watch_traffic(world)
     world.time.run(30)
     assert not [effect for effect in sent() if effect.retain]
+
+
+def test_the_limit_a_withheld_sheet_can_replace_an_agreed_result(world):
+    ann, bo = seated(world)
+    ann.move()
+    world.time.run(1)
+    cheat = turn_cheat(ann)
+    bo.type("/resign")
+    first = bo.state.end
+    whisper(bo, [cheat.after(None, "say", text="A fork withdraws my move")])
+    for end, winner in [(bo.state.end, 2), (first, 1)]:
+        whisper(bo, [cheat.after(None, "sheet", after=end.head, sheet=end.position.sheet())])
+        assert (bo.state.result.winners, bo.state.result.standing) == ((winner,), "agreed")
+    assert len(signed(world, bo, "sheet")) == 2
