@@ -85,6 +85,19 @@ class Snapshot:
         )
 
 
+@dataclass(frozen=True)
+class Hint:
+    """The answer to /hint. It prints as a sentence, and a view with a board can point at it."""
+
+    move: str  # canonical
+    phrase: str
+
+    def __str__(self) -> str:
+        return f"Hint: {self.phrase}"
+
+    __rich__ = __str__
+
+
 class View(Protocol):
     """A front end, as a live node drives it. It is called on the event loop, and must not block."""
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from node.games.kit import AnyKit
 from node.plans import Settings
 from node.session.session import Session
-from node.snapshot import View
+from node.snapshot import Hint, View
 from protocol.games.contract import Position
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Adviser:
         elif step := snapshot.to_play:
             move = await self._thinker(snapshot.kit, "hard").move(step.position)
             if session.snapshot and session.snapshot.to_play is step:
-                view.tell(f"Hint: {snapshot.kit.phrase(move, step.position, snapshot.names)}")
+                view.tell(Hint(move, snapshot.kit.phrase(move, step.position, snapshot.names)))
         else:
             view.refuse("illegal", "A hint is for your own turn.")
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from node.snapshot import Remark, Snapshot
+from node.snapshot import Hint, Remark, Snapshot
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -23,7 +23,7 @@ class LineView(ABC):
 
     def tell(self, notice: "RenderableType") -> None:
         self._flush()
-        self._print_notice(notice)
+        self._print_notice(str(notice) if isinstance(notice, Hint) else notice)
 
     def refuse(self, kind: str, message: str) -> None:
         self._flush()

@@ -1,5 +1,7 @@
 """A table in sentences, so that every front end says the same thing. All of it is tamed text."""
 
+from collections.abc import Mapping
+
 from node.games.kit import AnyKit
 from node.snapshot import Remark, Snapshot
 from node.text import listed, tame
@@ -99,24 +101,32 @@ def headline(snapshot: Snapshot) -> str:
     return "Waiting for the host to start."
 
 
-def offers(snapshot: Snapshot) -> list[str]:
-    """What this node's user may want to act on, besides moving in turn."""
+def offers(snapshot: Snapshot, keys: Mapping[str, str] | None = None) -> list[str]:
+    """What this node's user may want to act on, besides moving in turn.
+
+    `keys` gives each command's key, for a front end where it is pressed and not typed.
+    """
+
+    def do(command: str) -> str:
+        return f"Press {keys[command]}" if keys else f"Type {command}"
+
     state, said = snapshot.state, []
     if snapshot.can_start:
-        said.append("Type /start to begin, or wait for more players.")
+        said.append(f"{do('/start')} to begin, or wait for more players.")
     if snapshot.can_claim and state.turn:
         absent = snapshot.names[state.turn - 1]
         what = "is out of time" if state.terms.clock else "has gone"
         if claimants := [snapshot.names[seat - 1] for seat in sorted(state.claimants)]:
             say = "says" if len(claimants) == 1 else "say"
-            said.append(f"{listed(claimants)} {say} that {absent} {what}. Type /claim to agree.")
+            said.append(f"{listed(claimants)} {say} that {absent} {what}. {do('/claim')} to agree.")
         else:
-            said.append(f"{absent} {what}. Type /claim to put them out.")
+            said.append(f"{absent} {what}. {do('/claim')} to put them out.")
     if snapshot.late:
-        said.append("You were timed out, but a move now still counts. Or /resign to accept it.")
+        resign = f"press {keys['/resign']}" if keys else "/resign"
+        said.append(f"You were timed out, but a move now still counts. Or {resign} to accept it.")
     if snapshot.rematch_by:
         who = listed([guest_name(state, author) for author in snapshot.rematch_by])
-        said.append(f"Rematch offered by {who}. Type /rematch to go to that table.")
+        said.append(f"Rematch offered by {who}. {do('/rematch')} to go to that table.")
     return said
 
 

@@ -7,19 +7,13 @@ from rich.text import Text
 from node.snapshot import Snapshot
 from node.text import listed
 from node.views import words
-from node.views.app.parts import BAD, FAINT, GOOD, NEWS, line, spread
+from node.views.app.parts import BAD, FAINT, GOOD, line, spread
 
 _DELIVERY = {
     "saved": "move saved",
     "sent": "move on its way",
     "at-broker": "move at the broker",
     "delivered": "move delivered",
-}
-_BY_KEY = {
-    "Type /start": "Press s",
-    "Type /claim": "Press k",
-    "Type /rematch": "Press n",
-    "Or /resign": "Or press x",
 }
 _CROWD = 7  # seats
 _HURRY = 10  # seconds
@@ -77,13 +71,6 @@ def _company(snapshot: Snapshot) -> Text:
                 return Text(f"everyone {'else ' * bool(snapshot.you)}is {presence}", style)
             return Text(f"{who} {'is' if len(found) == 1 else 'are'} {presence}", style)
     return Text("connected", "green")
-
-
-def offers(snapshot: Snapshot) -> Text:
-    said = " ".join(words.offers(snapshot))
-    for typed, pressed in _BY_KEY.items():
-        said = said.replace(typed, pressed)
-    return Text(said, NEWS)
 
 
 def crowded_out(snapshot: Snapshot) -> Text:

@@ -1,6 +1,5 @@
 """A live table, from its lobby to its result: how it is drawn, and its keys."""
 
-from collections.abc import Callable
 from functools import partial
 
 from rich.console import RenderableType
@@ -20,6 +19,7 @@ from node.views.app.visiting import VisitingPage
 from protocol import limits
 
 _BIG_WIDTH, _BIG_HEIGHT = 120, 32  # a spectator with this much room starts on the scoreboard
+_KEYS = {"/start": "s", "/claim": "k", "/rematch": "n", "/resign": "x"}
 
 
 class TablePage(VisitingPage):
@@ -66,8 +66,8 @@ class TablePage(VisitingPage):
             return Text("Leaving the table…", FAINT)
         if self.snapshot is None:
             return Text()
-        if offers := status.offers(self.snapshot):
-            return offers
+        if offers := words.offers(self.snapshot, _KEYS):
+            return Text(" ".join(offers), NEWS)
         if remark := status.crowded_out(self.snapshot):
             return remark
         if self.surface and self.surface.sight.movable:
@@ -95,12 +95,9 @@ class TablePage(VisitingPage):
         over = snapshot.state.result is not None
         may_offer = snapshot.you is not None or snapshot.me == snapshot.state.terms.author
         offered = [
-            (snapshot.can_start, Key(("s", "enter"), self._command("/start"), "start the game")),
-            (snapshot.can_claim, Key("k", self._command("/claim"), "claim")),
-            (
-                snapshot.rematch_by or (over and may_offer),
-                Key("n", self._command("/rematch"), "rematch"),
-            ),
+            (snapshot.can_start, self._offer("/start", "start the game", "enter")),
+            (snapshot.can_claim, self._offer("/claim", "claim")),
+            (snapshot.rematch_by or (over and may_offer), self._offer("/rematch", "rematch")),
             (snapshot.invite and not surface, Key("c", self._copy, "copy the invite")),
             (
                 self.back_at is not None,
@@ -117,7 +114,7 @@ class TablePage(VisitingPage):
                 surface,
                 Key("v", self.toggle_big, "game" if self.big else "" if seated else "scoreboard"),
             ),
-            (seated, Key("x", lambda _: self._ask_to_resign(), "resign")),
+            (seated, Key(_KEYS["/resign"], lambda _: self._ask_to_resign(), "resign")),
             (snapshot.invite, Key("y", self._copy)),
             (True, Key("m", self._toggle_bell)),
             (True, Key(":/", lambda key: self.type_move(key.strip(":")))),
@@ -150,8 +147,8 @@ class TablePage(VisitingPage):
         else:
             super().take_line(typed)
 
-    def _command(self, typed: str) -> Callable[[str], None]:
-        return lambda _: self.take_line(typed)
+    def _offer(self, command: str, label: str, *other_keys: str) -> Key:
+        return Key((_KEYS[command], *other_keys), lambda _: self.take_line(command), label)
 
     def _ask_for_hint(self, key: str) -> None:
         self.take_line("/hint")

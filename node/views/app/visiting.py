@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from node.plans import Plan, Settings, Visit
-from node.snapshot import Snapshot
+from node.snapshot import Hint, Snapshot
 from node.text import tame
 from node.views.app.game import GamePage
 from node.views.app.journal import Notice
@@ -18,10 +17,8 @@ from node.views.app.page import Page
 from node.views.app.parts import FAINT
 from node.views.app.prompt import Prompt
 from node.views.app.surfaces import Sight, Surface, surface_for
-from protocol.games.contract import MoveError
 
 _NOTICES_KEPT = 200
-_HINT = "Hint: "
 
 
 class VisitingPage(GamePage):
@@ -62,9 +59,10 @@ class VisitingPage(GamePage):
         self.shell.redraw()
 
     def tell(self, notice: RenderableType) -> None:
-        if isinstance(notice, str):
-            self._point_at_hint(notice)
-            notice = Text("\n".join(map(tame, notice.splitlines())))
+        if isinstance(notice, Hint) and self.surface and self.surface.sight.movable:
+            self.surface.suggest(notice.move)
+        if isinstance(notice, str | Hint):
+            notice = Text("\n".join(map(tame, str(notice).splitlines())))
         if self._wants_moves:
             self._wants_moves = False
             self.shell.open(ReadingPage("Your moves", notice))
@@ -102,13 +100,6 @@ class VisitingPage(GamePage):
     def go_to(self, number: int | None) -> None:
         self.back_at = None if number is None else max(0, number)
         self._look()
-
-    def _point_at_hint(self, notice: str) -> None:
-        if notice.startswith(_HINT) and self.surface and self.surface.sight.movable:
-            scene, kit = self.surface.sight.scene, self.surface.sight.snapshot.kit
-            with suppress(MoveError):
-                move = kit.parse(notice.removeprefix(_HINT), scene.position, scene.names)
-                self.surface.suggest(move)
 
     def _look(self) -> None:
         """Give the surface the position that is to be on show."""
