@@ -65,6 +65,14 @@ def test_a_preview_shows_what_is_taken_and_cleared():
     assert lines[13].endswith("│ + │ + │ × │") and lines[15].endswith("│ ● │   │")
 
 
+@pytest.mark.parametrize("size", [3, 5, 7])
+def test_a_narrow_card_keeps_its_frame_and_labels(size):
+    card = Card(("x" * size,) * size, title="1", note="×2", narrow=True)
+    rows = [line.plain for line in card.lines(80, ascii_only=False)]
+    assert {len(row) for row in rows} == {2 * size + 1}
+    assert " 1 " in rows[0] and " ×2 " in rows[-1]
+
+
 def test_a_card_turns_clockwise():
     rows = drawn(Card(("xx.", ".o.", "..."), "right"), encoding="ascii")[1:4]
     assert rows == ["| . . x |", "| . o x |", "| . . . |"]

@@ -98,11 +98,13 @@ class Card(Drawing):
     colour: str = BLUE
     chosen: bool = False
     spent: bool = False
+    narrow: bool = False  # no margin inside the frame
 
     def lines(self, width: int, ascii_only: bool) -> Lines:
         across, down, *corners = list("━┃┏┓┗┛" if self.chosen else "─│╭╮╰╯")
         edge = self.colour if self.chosen else GREY
-        margin = " " if len(self.pattern) < 7 else ""  # five of the widest must fit in a row
+        # Five of the widest must fit in a row.
+        margin = "" if self.narrow or len(self.pattern) >= 7 else " "
         inside = 2 * len(self.pattern) - 1 + 2 * len(margin)
         cells = {"x": ("■", self.colour), "o": ("◉", "bold"), ".": ("·", GREY)}
 

@@ -1,5 +1,6 @@
 """Five cards of Territory Control beside the board, however wide they are. Each is clickable."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from rich.text import Text
@@ -14,7 +15,7 @@ def laid_out(cards: tuple[Card, ...], chosen: int, width: int, ascii_only: bool)
     """All in a row, with less room in each if need be; else the chosen one, and a list."""
     blocks = [card.lines(width, ascii_only) for card in cards]
     if sum(map(width_of, blocks)) > width - 2:
-        blocks = list(map(_without_margins, blocks))
+        blocks = [replace(card, narrow=True).lines(width, ascii_only) for card in cards]
     for card, block in zip(cards, blocks, strict=True):
         for row in block:
             row.stylize(spot(f"card {card.title}"))
@@ -23,14 +24,3 @@ def laid_out(cards: tuple[Card, ...], chosen: int, width: int, ascii_only: bool)
         return beside(blocks, int(spare >= 6))
     labels = [Text(f"{card.title} {card.note}", spot(f"card {card.title}")) for card in cards]
     return beside([blocks[chosen - 1], [Text(), *labels]], 2)
-
-
-def _without_margins(card: Lines) -> Lines:
-    top, *rows, bottom = card
-    if rows[0].plain[1] != " ":
-        return card
-    return [
-        top[:-3] + top[-1:],
-        *(row[:1] + row[2:-2] + row[-1:] for row in rows),
-        bottom[:1] + bottom[3:],
-    ]
