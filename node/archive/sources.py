@@ -11,6 +11,7 @@ from eventstore.logfile import LogError, read_log
 from eventstore.store import StoreError
 from node.errors import WrongCall
 from node.home import Home, find_table
+from node.text import uncapitalised
 from protocol.invite import Code
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ def source_of(log: str, home: Home) -> Source:
         try:
             return Stored(home, find_table(store, log))
         except WrongCall as error:
-            raise WrongCall(f"There is no such file, and {_uncapitalised(str(error))}") from None
+            raise WrongCall(f"There is no such file, and {uncapitalised(str(error))}") from None
 
 
 def sources_of(logs: Iterable[str], home: Home | None) -> tuple[list[Source], list[Unreadable]]:
@@ -106,10 +107,6 @@ def _is_log(path: Path) -> bool:
     # macOS leaves a "._" file beside each one that it copies to a stick or into a zip.
     named = path.suffix.lower() == ".stlog" and not path.name.startswith("._")
     return named and not _is(Path.is_dir, path)
-
-
-def _uncapitalised(sentence: str) -> str:
-    return sentence[:1].lower() + sentence[1:]
 
 
 def _tracked(values: Iterable[T], path: Path, progress: Progress) -> Iterator[T]:

@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from node.games.likeness import resembles_any
-from node.games.typed import LONGEST_MOVE, folded, quoted
-from node.text import listed
+from node.games.typed import LONGEST_MOVE, folded
+from node.text import listed, quoted
 from protocol.games.contract import BadOptions, Game, MalformedMove, Options, Position
 
 if TYPE_CHECKING:

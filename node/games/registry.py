@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from node.errors import WrongCall
 from node.games.kit import AnyKit, Kit
-from node.games.typed import folded, quoted
-from node.text import listed, tame
+from node.games.typed import folded
+from node.text import listed, quoted, tame
 from protocol.games.contract import Game
 
 if TYPE_CHECKING:

@@ -3,8 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 
-from node.text import tame
-
 LONGEST_MOVE = 200  # characters
 
 STRAIGHT = str.maketrans(
@@ -20,12 +18,6 @@ def folded(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(STRAIGHT))
     return " ".join(text.replace("`", "'").casefold().split())
-
-
-def quoted(text: str) -> str:
-    """Someone's text, short and tame enough for a message."""
-    text = " ".join(text.split())
-    return f'"{tame(text if len(text) <= 60 else text[:57] + "...")}"'
 
 
 def seats_called(typed: str, names: Sequence[str]) -> list[int]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from node.errors import Failure
-from node.games.typed import quoted
-from node.text import tame
+from node.text import quoted, tame
 from node.transcripts.report import last_act, score_json, show
 from node.transcripts.saving import refuse_to_replace, save
 from node.transcripts.scorer import Scorer

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from node.games.kit import AnyKit, Figure
 from node.games.likeness import is_like
-from node.games.typed import folded, quoted
+from node.games.typed import folded
+from node.text import quoted
 from node.transcripts.lines import without_margin
 from node.transcripts.score import Score
 from protocol.games.contract import IllegalMove, MalformedMove

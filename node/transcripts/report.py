@@ -57,7 +57,7 @@ def show(console: Console, scorer: Scorer) -> None:
     for line in (*(read_out if read_out != [sheet] else ()), f"Sheet: {sheet}"):
         console.print(line, soft_wrap=True)
     if outcome := score.outcome:
-        headline = outcome_text([names[seat - 1] for seat in outcome.winners], outcome.reason, kit)
+        headline = outcome_text(outcome, names, kit)
     else:
         headline = f"{names[(score.turn or 1) - 1]} to move."
     console.print(headline, style="bold", soft_wrap=True)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from node.games.kit import AnyKit
 from node.games.likeness import is_like, resembles_any
-from node.games.typed import folded, quoted
-from node.text import listed
+from node.games.typed import folded
+from node.text import listed, quoted
 from node.transcripts.lines import (
     LONGEST_LINE,
     Saying,

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from node.errors import WrongCall
 from node.games.kit import AnyKit
-from node.games.typed import folded, quoted
-from node.text import tame
+from node.games.typed import folded
+from node.text import quoted, tame
 from protocol.games.contract import BadOptions, Options
 
 _SETTING = re.compile(r"\s*#:\s*(game|draw|option|player)\s+(\S.*)", re.I)

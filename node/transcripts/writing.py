@@ -48,7 +48,7 @@ def written(score: Score, kit: AnyKit, options: Options, draw: bytes) -> str:
     tamed = [tame(name) for name in names]
     closing = kit.read_out(score.position, tamed)
     if outcome := score.outcome:
-        closing.append(outcome_text([tamed[s - 1] for s in outcome.winners], outcome.reason, kit))
+        closing.append(outcome_text(outcome, tamed, kit))
     return "\n".join([*lines, "", *(f"# {line}" for line in "\n".join(closing).split("\n")), ""])
 
 

@@ -1,13 +1,12 @@
 """What an audit found, as lines of tamed text. They need no rich, so that a pipe gets them fast."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from eventstore.audit import Audit
 from node.games.kit import AnyKit
 from node.snapshot import Snapshot
-from node.text import listed, tame
+from node.text import abridged, counted, listed, tame
 from node.views import words
 from protocol.events import AnyEvent
 from protocol.invite import Code
@@ -26,38 +25,17 @@ class Line(NamedTuple):
         return " " * self.indent + self.text
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def opened_text(state: State) -> str:
-    """When the host says that the table was opened, in local time."""
-    try:
-        return datetime.fromtimestamp(state.terms.at / 1000).strftime("%Y-%m-%d %H:%M")
-    except (OverflowError, OSError, ValueError):
-        return "at an unknown time"
-
-
-def people(state: State) -> list[str]:
-    """The seats, or before the draw whoever has asked for one."""
-    if state.names:
-        return [tame(name) for name in state.names]
-    seating = state.seating
-    return [words.guest_name(state, key) for key in seating.players or seating.applicants]
-
-
 def heading(audit: Audit, kit: AnyKit) -> Iterator[Line]:
     state, sources = audit.state, [tame(source) for source in audit.sources]
-    names = people(state)
+    names = words.people(state)
     most = state.terms.seats[1]
     if len(names) > most:
         names[most:] = [f"{len(names) - most:,} more"]
     yield Line(f"{kit.title}: {listed(names) or 'nobody has joined'}", "bold")
     terms = tame(kit.terms(state.terms.options))
-    opened = f"Table {Code.of(state.table)}, opened {opened_text(state)}"
+    opened = f"Table {Code.of(state.table)}, opened {words.opened_text(state)}"
     yield Line(f"{opened} ({terms})." if terms else f"{opened}.", "dim")
-    if len(sources) > _SOURCES_NAMED:
-        sources[_SOURCES_NAMED - 1 :] = [f"{len(sources) - _SOURCES_NAMED + 1:,} more copies"]
+    sources = abridged(sources, _SOURCES_NAMED, "more copies")
     verb = "merged from" if len(sources) > 1 else "in"
     events = counted(len(audit.table.feeds.held), "event")
     yield Line(f"Verified {events} {verb} {listed(sources)}.", "dim")
@@ -65,7 +43,7 @@ def heading(audit: Audit, kit: AnyKit) -> Iterator[Line]:
 
 def score(state: State, kit: AnyKit) -> Iterator[Line]:
     if state.position is not None:
-        for line in kit.read_out(state.position, people(state)):
+        for line in kit.read_out(state.position, words.people(state)):
             yield Line(line, indent=2)
 
 

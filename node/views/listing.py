@@ -11,9 +11,8 @@ from eventstore.standings import Standing
 from node.games.kit import AnyKit
 from node.games.registry import GAMES
 from node.snapshot import Snapshot
-from node.text import listed, tame
+from node.text import abridged, counted, listed, tame
 from node.views import words
-from node.views.findings import counted, opened_text, people
 from protocol.invite import Code
 from protocol.table import State
 
@@ -22,10 +21,7 @@ _NO_TABLES = "No tables are stored yet. Play a game, or `scoretaker import` a lo
 
 
 def players_text(state: State) -> str:
-    names = people(state)
-    if len(names) > _NAMES_SHOWN:
-        names[_NAMES_SHOWN - 1 :] = [f"{len(names) - _NAMES_SHOWN + 1} more"]
-    return listed(names) or "nobody yet"
+    return listed(abridged(words.people(state), _NAMES_SHOWN)) or "nobody yet"
 
 
 def status_text(state: State, kit: AnyKit) -> Text:
@@ -46,7 +42,7 @@ def tables_listing(states: Iterable[State]) -> RenderableType:
     for state in states:
         kit = GAMES.kit(state.terms.game)
         table.add_row(
-            Text.assemble(str(Code.of(state.table)), "\n", (opened_text(state), "dim")),
+            Text.assemble(str(Code.of(state.table)), "\n", (words.opened_text(state), "dim")),
             Text.assemble(kit.title, "\n", (players_text(state), "dim")),
             status_text(state, kit),
         )
@@ -62,7 +58,7 @@ def table_lines(states: Iterable[State]) -> list[str]:
         kit = GAMES.kit(state.terms.game)
         about = f"{kit.title}: {players_text(state)}"
         status = status_text(state, kit).plain
-        lines.append(f"{Code.of(state.table)}  {opened_text(state)}  {about}  {status}")
+        lines.append(f"{Code.of(state.table)}  {words.opened_text(state)}  {about}  {status}")
     return lines or [_NO_TABLES]
 
 

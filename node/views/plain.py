@@ -54,11 +54,9 @@ class PlainView(LineView):
         self._say(tame(message), "red")
 
     def _introduce(self, now: Snapshot) -> None:
-        terms = now.state.terms
-        clock = f"{words.clock_text(terms.clock)} a turn" if terms.clock else ""
-        about = ", ".join(filter(None, [tame(now.kit.terms(terms.options)), clock]))
+        about = words.terms_text(now.state, now.kit)
         self._say(now.kit.title + (f" ({about})" if about else ""), "bold")
-        if now.invite and now.me == terms.author:
+        if now.invite and now.me == now.state.terms.author:
             self._say(f"Invite: {now.invite}", "bold")
             self._say(f"Others join with: scoretaker join {now.invite}")
 

@@ -12,7 +12,6 @@ from rich.text import Text
 from eventstore.audit import Audit
 from node.games.kit import AnyKit
 from node.snapshot import Remark, Snapshot
-from node.text import tame
 from node.views import findings, words
 from node.views.chart import Chart
 from node.views.findings import Line
@@ -26,7 +25,7 @@ def score_series(state: State, kit: AnyKit) -> dict[str, list[float]]:
     known = [figures for figures in scores if figures is not None]
     if len(known) < max(len(scores), 1):
         return {}
-    names = [tame(name) for name in state.names]
+    names = words.seat_names(state)
     return {name: [figures[seat] for figures in known] for seat, name in enumerate(names)}
 
 

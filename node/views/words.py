@@ -1,10 +1,12 @@
 """A table in sentences, so that every front end says the same thing. All of it is tamed text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from node.games.kit import AnyKit
 from node.snapshot import Remark, Snapshot
-from node.text import listed, tame
+from node.text import counted, listed, tame
+from protocol.games.contract import Outcome
 from protocol.table import Fault, State, Step
 
 _OUT = {"resigned": "has resigned", "fork": "has forked their log", "time": "is out of time"}
@@ -26,6 +28,16 @@ def name(state: State, author: bytes) -> str:
     return tame(state.name_of(author))
 
 
+def seat_names(state: State) -> list[str]:
+    return [tame(seat) for seat in state.names]
+
+
+def people(state: State) -> list[str]:
+    """The seats, or before the draw whoever has asked for one."""
+    keys = state.seating.players or state.seating.applicants
+    return seat_names(state) or [guest_name(state, key) for key in keys]
+
+
 def guest_name(state: State, author: bytes) -> str:
     """A name for a lobby or for talk: without its key, unless someone else here has it too."""
     names = state.seating.names
@@ -39,7 +51,7 @@ def step_text(step: Step, state: State, kit: AnyKit) -> str:
     """How a position was come to: "Ann: Corner the Greens 3"."""
     if step.seat is None or step.before is None:
         return "The game begins."
-    names = [tame(seat) for seat in state.names]
+    names = seat_names(state)
     if step.move:
         said = kit.phrase(step.move.body.move, step.before.position, names)
         return f"{names[step.seat - 1]}: {said}"
@@ -62,11 +74,11 @@ def result_text(state: State, kit: AnyKit) -> str:
         return ""
     if result.reason == "void":
         return f"The table is void: its host, {name(state, state.terms.author)}, signed two starts."
-    winners = [tame(state.names[seat - 1]) for seat in result.winners]
-    return outcome_text(winners, result.reason, kit)
+    return outcome_text(Outcome(result.winners, result.reason), seat_names(state), kit)
 
 
-def outcome_text(winners: list[str], reason: str, kit: AnyKit) -> str:
+def outcome_text(outcome: Outcome, names: Sequence[str], kit: AnyKit) -> str:
+    winners, reason = [names[seat - 1] for seat in outcome.winners], outcome.reason
     why = _REASONS.get(reason) or kit.endings.get(reason, f"({reason})")
     if not winners:
         return f"The game is drawn {why}."
@@ -85,17 +97,15 @@ def headline(snapshot: Snapshot) -> str:
     if state.result:
         return result_text(state, snapshot.kit)
     if state.turn:
-        yours = state.turn == snapshot.you
-        return f"{'Your turn, ' if yours else ''}{snapshot.names[state.turn - 1]}" + (
-            "." if yours else " to move."
-        )
+        mover = snapshot.names[state.turn - 1]
+        return f"Your turn, {mover}." if state.turn == snapshot.you else f"{mover} to move."
     if state.phase == "draw":
         late = listed([name(state, author) for author in state.seating.unrevealed])
         return f"Drawing for seats: waiting for {late}."
     least, most = state.terms.seats
     joined = len(state.seating.applicants)
     if joined < least:
-        return f"Waiting for {least - joined} more player{'s' if least - joined > 1 else ''}."
+        return f"Waiting for {counted(least - joined, 'more player')}."
     if snapshot.can_start:
         return f"{joined} of up to {most} are in."
     return "Waiting for the host to start."
@@ -128,6 +138,21 @@ def offers(snapshot: Snapshot, keys: Mapping[str, str] | None = None) -> list[st
         who = listed([guest_name(state, author) for author in snapshot.rematch_by])
         said.append(f"Rematch offered by {who}. {do('/rematch')} to go to that table.")
     return said
+
+
+def terms_text(state: State, kit: AnyKit, without_clock: str = "") -> str:
+    """The options and the clock: "deck a, 1:00 a turn"."""
+    terms = state.terms
+    clock = f"{clock_text(terms.clock)} a turn" if terms.clock else without_clock
+    return ", ".join(filter(None, (tame(kit.terms(terms.options)), clock)))
+
+
+def opened_text(state: State) -> str:
+    """When the host says that the table was opened, in local time."""
+    try:
+        return datetime.fromtimestamp(state.terms.at / 1000).strftime("%Y-%m-%d %H:%M")
+    except (OverflowError, OSError, ValueError):
+        return "at an unknown time"
 
 
 def clock_text(seconds: float) -> str:

@@ -9,7 +9,8 @@ from eventstore.audit import Audit
 from node.archive.commands.batch import Batch
 from node.games.registry import GAMES
 from node.home import Home
-from node.views.findings import Line, audit_lines, brief, counted
+from node.text import counted
+from node.views.findings import Line, audit_lines, brief
 from node.views.json_view import state_json
 
 T = TypeVar("T")

@@ -12,8 +12,7 @@ from node.archive.sources import copy_of, source_of
 from node.errors import WrongCall
 from node.games.registry import GAMES
 from node.home import Home
-from node.text import listed, tame
-from node.views.findings import counted
+from node.text import counted, listed, tame
 from node.views.json_view import emit
 from protocol.events import AnyEvent
 from protocol.limits import LOG_BYTES

@@ -7,6 +7,7 @@ from node.archive.commands.batch import Batch
 from node.games.registry import GAMES
 from node.home import Home
 from node.snapshot import Snapshot
+from node.text import counted
 from node.views import findings, words
 from node.views.json_view import emit, state_json
 from protocol.invite import Code
@@ -33,7 +34,7 @@ def _merged(audit: Audit) -> Copy:
 
 def _tell(audit: Audit, new: int) -> None:
     state = audit.state
-    news = findings.counted(new, "new event") if new else "nothing new"
+    news = counted(new, "new event") if new else "nothing new"
     status = words.headline(Snapshot(state, GAMES.kit(state.terms.game)))
     print(f"{Code.of(state.table)}: {news}. {status}")
     if state.faults:

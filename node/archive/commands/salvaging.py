@@ -6,8 +6,7 @@ from eventstore.salvage import salvage, save
 from node.archive.commands.batch import warn
 from node.errors import WrongCall
 from node.home import Home
-from node.text import tame
-from node.views.findings import counted
+from node.text import counted, tame
 from node.views.json_view import emit
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from node.errors import WrongCall
 from node.games.saved import read_lines
-from node.games.typed import STRAIGHT, folded, quoted
-from node.text import tame
+from node.games.typed import STRAIGHT, folded
+from node.text import quoted, tame, uncapitalised
 from protocol.games.contract import BadOptions
 from protocol.games.territory_control.cards import CARD_TYPES, Pattern, flaw_in
 
@@ -104,7 +104,7 @@ def _toml(lines: Sequence[str]) -> dict[str, Any]:
         raise BadOptions("brackets are nested too deep for a deck") from None
     except ValueError as error:
         cause = tame(str(error))[:120]
-        raise BadOptions(f"the TOML needs mending: {cause[:1].lower()}{cause[1:]}") from None
+        raise BadOptions(f"the TOML needs mending: {uncapitalised(cause)}") from None
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:

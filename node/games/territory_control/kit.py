@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from node.games.kit import Bot, Figure, Kit, Option, Scene
 from node.games.territory_control import notation
 from node.games.territory_control.decks import LONGEST_NAME, SHIPPED, find_deck, spelled_out
-from node.games.typed import folded, quoted
-from node.text import tame
+from node.games.typed import folded
+from node.text import counted, quoted, tame
 from protocol.games.contract import BadOptions, Options
 from protocol.games.territory_control.game import TerritoryControl
 from protocol.games.territory_control.position import TURNS_EACH, TerritoryPosition
@@ -86,9 +86,9 @@ class TerritoryControlKit(Kit[TerritoryPosition]):
 
     def read_out(self, position: TerritoryPosition, names: Sequence[str]) -> list[str]:
         return [
-            f"{names[seat - 1]}: {_count(side.pieces.bit_count(), 'piece')}, "
+            f"{names[seat - 1]}: {counted(side.pieces.bit_count(), 'piece')}, "
             f"{position.supply(seat)}/{position.territory_each} in supply, "
-            f"{_count(side.turns_left, 'turn')} left"
+            f"{counted(side.turns_left, 'turn')} left"
             for seat, side in enumerate(position.sides, 1)
         ]
 
@@ -121,7 +121,3 @@ def _is_shipped(options: Options) -> bool:
     """A host can give any cards the name of a shipped deck."""
     name, cards = options["deck"], tuple(map(tuple, options["cards"]))
     return name in SHIPPED and find_deck(name).cards == cards
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

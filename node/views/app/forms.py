@@ -10,11 +10,11 @@ from rich.text import Text
 from node.games.kit import AnyKit
 from node.games.registry import GAMES
 from node.plans import Host, Plan, Play
-from node.text import tame
+from node.text import capitalised, sentence, tame
 from node.views.app.doorway import Doorway
 from node.views.app.lists import Choice, ReadingPage
 from node.views.app.outing import Outing
-from node.views.app.page import Key, sentence
+from node.views.app.page import Key
 from node.views.app.parts import FAINT, GOOD, Rows, Spot, heading, line, middle
 from node.views.app.prompt import Prompt
 from protocol.games.contract import BadOptions
@@ -106,7 +106,7 @@ class Form(Doorway):
             (heading("Change what you like, or just press Enter"), 2),
             (self.picker, rows),
             ("", 1),
-            (Text(about[:1].upper() + about[1:], FAINT), 3),
+            (Text(capitalised(about), FAINT), 3),
         )
         return middle(form, 56, max(rows + 6, 16))
 

@@ -20,8 +20,8 @@ from node.views.app.page import Key
 from node.views.app.parts import BAD, FAINT, Rows, cell, heading, line, middle
 from node.views.app.prompt import Prompt
 from node.views.app.replaying import ReplayPage
-from node.views.findings import opened_text
 from node.views.listing import players_text, standings_listing, status_text
+from node.views.words import opened_text
 from protocol.table import State
 
 

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from node.snapshot import Snapshot
-from node.text import tame
+from node.text import capitalised, tame
 from node.views import words
 from node.views.app.parts import BAD, FAINT, KEY, Columns, Rows, heading, line, spot
 
@@ -40,12 +40,11 @@ def _players(snapshot: Snapshot, room: int) -> RenderableType:
     if len(rows) > 2 * room:
         rows[2 * room - 1 :] = [line(f"and {len(rows) - 2 * room + 1} more", style=FAINT)]
     halves = [(Group(*half), None) for half in (rows[:room], rows[room:]) if half]
-    clock = f"{words.clock_text(state.terms.clock)} a turn" if state.terms.clock else "no clock"
-    terms = ", ".join(filter(None, (tame(snapshot.kit.terms(state.terms.options)), clock)))
+    terms = words.terms_text(state, snapshot.kit, without_clock="no clock")
     return Rows(
         (heading(f"Players: {len(players)} of {most}"), 1),
         (Columns(*halves), min(room, len(rows)) + 1),
-        (line(f"{terms[0].upper()}{terms[1:]}.", style=FAINT), 1),
+        (line(f"{capitalised(terms)}.", style=FAINT), 1),
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from node.text import tame
+from node.text import sentence, tame
 from node.views.app.parts import BAD, FAINT, KEY, NEWS, Columns, Rows, Spot, line, spot, spread
 from node.views.app.prompt import Prompt
 
@@ -151,10 +151,6 @@ class Page:
         prompt, self.prompt = self.prompt, None
         if prompt and key == "enter" and prompt.text.strip():
             prompt.submit(prompt.text.strip())
-
-
-def sentence(text: str) -> str:
-    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def _foot(keys: list[Key], width: int) -> Text:

@@ -9,6 +9,7 @@ from rich.text import Text
 from eventstore.audit import Audit
 from node.games.registry import GAMES
 from node.snapshot import Snapshot
+from node.text import counted
 from node.views import findings, words
 from node.views.app import manual, status
 from node.views.app.game import TALLEST, WIDEST, GamePage
@@ -83,7 +84,7 @@ class ReplayPage(GamePage):
 
     def corner(self) -> Text:
         faults = len(self._faults)
-        found = (findings.counted(faults, "fault"), BAD) if faults else ("no faults", "green")
+        found = (counted(faults, "fault"), BAD) if faults else ("no faults", "green")
         return line(f"Step {self._place} of {self._last}", (" · ", FAINT), found, style=spot("a"))
 
     def advice(self) -> Text:

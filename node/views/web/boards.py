@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from node.games.kit import AnyKit, Scene
 from node.views.console import as_text
-from protocol.games.coloured_space import LOSING_POINTS, MOST_BOARDS, ColouredSpacePosition
+from protocol.games.coloured_space import ColouredSpacePosition
 from protocol.games.territory_control.position import TerritoryPosition
 
 _TEXT_COLUMNS = 64
+_FACES = {"1's": "1", "2's": "2"}  # of the tokens
 
 Json = dict[str, Any]
 
@@ -21,7 +22,7 @@ def drawing(scene: Scene[Any], kit: AnyKit) -> Drawing:
     if isinstance(scene.position, TerritoryPosition):
         return _territory(scene)
     if isinstance(scene.position, ColouredSpacePosition):
-        return _coloured_space(scene)
+        return _coloured_space(scene, kit)
     return _from_kit(scene, kit)
 
 
@@ -39,15 +40,13 @@ def _territory(scene: Scene[TerritoryPosition]) -> Drawing:
     return Drawing({"kind": "grid", "cells": now, "before": before}, figures)
 
 
-def _coloured_space(scene: Scene[ColouredSpacePosition]) -> Drawing:
+def _coloured_space(scene: Scene[ColouredSpacePosition], kit: AnyKit) -> Drawing:
     figures = [
         [
-            _figure("boards", player.boards, MOST_BOARDS),
-            _figure("points", player.points, LOSING_POINTS),
-            _figure("1's", player.ones, 2, face="1"),
-            _figure("2's", player.twos, 1, face="2"),
+            _figure(*each, face=_FACES.get(each.unit, ""))
+            for each in kit.figures(scene.position, seat)
         ]
-        for player in scene.position.players
+        for seat in range(1, len(scene.names) + 1)
     ]
     return Drawing({"kind": "sheet"}, figures)
 

@@ -8,7 +8,8 @@ from rich.text import Text
 
 from node.games.ink import width_of
 from node.games.territory_control.drawing import Board, Card, Tally, hand, last_square, spread
-from node.views.app.page import Key, sentence
+from node.text import sentence
+from node.views.app.page import Key
 from node.views.app.parts import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
 from node.views.app.surfaces.base import Surface
 from node.views.app.surfaces.cards import laid_out
