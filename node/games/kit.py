@@ -6,8 +6,8 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from node.games.likeness import resembles_any
-from node.games.typed import LONGEST_MOVE, folded
+from node.games.common.likeness import resembles_any
+from node.games.common.typed import LONGEST_MOVE, folded
 from node.text import listed, quoted
 from protocol.games.contract import BadOptions, Game, MalformedMove, Options, Position
 

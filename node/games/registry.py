@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from node.errors import WrongCall
+from node.games.common.typed import folded
 from node.games.kit import AnyKit, Kit
-from node.games.typed import folded
 from node.text import listed, quoted, tame
 from protocol.games.contract import Game
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from node.errors import WrongCall
 from node.games.kit import AnyKit
-from node.games.saved import read_lines
+from node.text_files import read_lines
 from node.transcripts.live import LiveScore
 from node.transcripts.reading import MOST_BYTES, scorer_for, scores
 from node.transcripts.report import score_json, show

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from node.games.typed import folded
+from node.games.common.typed import folded
 
 LONGEST_LINE = 300  # characters; a longer one is prose, or a read-out
 _LONGEST_NAME = 41  # with "#" and a key

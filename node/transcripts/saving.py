@@ -5,7 +5,7 @@ from pathlib import Path
 from eventstore.files import write_whole
 from node.errors import WrongCall
 from node.games.kit import AnyKit
-from node.games.saved import read_lines
+from node.text_files import read_lines
 from node.transcripts.reading import MOST_BYTES, scorer_for, scores
 from node.transcripts.scorer import Scorer
 from node.transcripts.setup import Setup, is_setting

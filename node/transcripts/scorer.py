@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
+from node.games.common.likeness import is_like, resembles_any
+from node.games.common.typed import folded
 from node.games.kit import AnyKit
-from node.games.likeness import is_like, resembles_any
-from node.games.typed import folded
 from node.text import listed, quoted
 from node.transcripts.lines import (
     LONGEST_LINE,

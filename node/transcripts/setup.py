@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from node.errors import WrongCall
+from node.games.common.typed import folded
 from node.games.kit import AnyKit
-from node.games.typed import folded
 from node.text import quoted, tame
 from protocol.games.contract import BadOptions, Options
 

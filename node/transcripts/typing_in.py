@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from node.games.saved import decoded_line, lines_of, wide_encoding
+from node.text_files import decoded_line, lines_of, wide_encoding
 from node.transcripts.reading import MOST_BYTES
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from node.errors import Failure, FaultyInput, WrongCall
 from node.games.registry import GAMES
-from node.games.saved import lines_of
+from node.text_files import lines_of
 from node.transcripts.reading import MOST_BYTES, scorer_for, scores
 from node.transcripts.setup import Setup
 from tests.support.paths import ROOT, SHARED, needs_shared

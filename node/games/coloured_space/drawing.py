@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.text import Text
 
-from node.games.ink import BLUE, GREEN, GREY, ORANGE, RED, Drawing, Lines, fitted
+from node.games.common.drawing import BLUE, GREEN, GREY, ORANGE, RED, Drawing, Lines, fitted
 from node.games.kit import Scene
 from protocol.games.coloured_space import LOSING_POINTS, MOST_BOARDS, ColouredSpacePosition
 

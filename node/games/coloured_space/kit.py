@@ -72,7 +72,7 @@ class ColouredSpaceKit(Kit[ColouredSpacePosition]):
         return ScoreSheet(scene)
 
     def rulebook(self, options: Options) -> "RenderableType":
-        from node.games.rulebook import Rulebook
+        from node.games.common.rulebook import Rulebook
 
         return Rulebook(self.game.name)
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from node.games.likeness import is_afterthought, is_like, without_lead_in
-from node.games.typed import folded
+from node.games.common.likeness import is_afterthought, is_like, without_lead_in
+from node.games.common.typed import folded
 from protocol.games.coloured_space import ColouredSpacePosition
 
 _PHRASES = (

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from node.errors import WrongCall
-from node.games.saved import read_lines
-from node.games.typed import STRAIGHT, folded
+from node.games.common.typed import STRAIGHT, folded
 from node.text import quoted, tame, uncapitalised
+from node.text_files import read_lines
 from protocol.games.contract import BadOptions
 from protocol.games.territory_control.cards import CARD_TYPES, Pattern, flaw_in
 

@@ -6,7 +6,18 @@ from dataclasses import KW_ONLY, dataclass
 from rich.cells import cell_len
 from rich.text import Text
 
-from node.games.ink import BLUE, GREEN, GREY, ORANGE, RED, Drawing, Lines, beside, fitted, width_of
+from node.games.common.drawing import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    Drawing,
+    Lines,
+    beside,
+    fitted,
+    width_of,
+)
 from node.games.kit import Scene
 from protocol.games.territory_control.board import SQUARES
 from protocol.games.territory_control.cards import Pattern, turned
@@ -19,7 +30,7 @@ _ROWS = 17  # of the full board
 _GAP = 3
 
 
-def _inked(lines: Lines, ascii_only: bool) -> Lines:
+def _for_console(lines: Lines, ascii_only: bool) -> Lines:
     for line in lines if ascii_only else ():
         line.plain = line.plain.translate(_ASCII)
     return lines
@@ -44,14 +55,14 @@ class Board(Drawing):
     def lines(self, width: int, ascii_only: bool) -> Lines:
         rows = [self._row(row) for row in range(7, -1, -1)]
         if self.small:
-            return _inked([*rows, Text("   a b c d e f g h", GREY)], ascii_only)
+            return _for_console([*rows, Text("   a b c d e f g h", GREY)], ascii_only)
         lines = [Text("  ┌" + "┬".join(["───"] * 8) + "┐", GREY)]
         for row in rows:
             lines += [row, Text("  ├" + "┼".join(["───"] * 8) + "┤", GREY)]
         lines[-1] = Text("  └" + "┴".join(f" {file} " for file in "abcdefgh") + "┘", GREY)
         for file in range(8):
             lines[-1].stylize("default", 4 + file * 4, 5 + file * 4)
-        return _inked(lines, ascii_only)
+        return _for_console(lines, ascii_only)
 
     def _row(self, row: int) -> Text:
         # Each home row's number has its owner's colour.
@@ -122,7 +133,7 @@ class Card(Drawing):
         lines.append(rim(corners[2], note, "", corners[3]))
         for line in lines if self.spent else ():
             line.stylize(f"not bold {GREY}")
-        return _inked(lines, ascii_only)
+        return _for_console(lines, ascii_only)
 
 
 @dataclass(frozen=True)
@@ -144,8 +155,8 @@ class Cards(Drawing):
         return lines
 
 
-def spread(patterns: Sequence[Sequence[str]]) -> Cards:
-    """A whole deck, face up."""
+def face_up(patterns: Sequence[Sequence[str]]) -> Cards:
+    """A whole deck."""
     return Cards([Card(tuple(rows), title=str(card)) for card, rows in enumerate(patterns, 1)])
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from node.games.common.typed import folded
 from node.games.kit import Bot, Figure, Kit, Option, Scene
 from node.games.territory_control import notation
 from node.games.territory_control.decks import LONGEST_NAME, SHIPPED, find_deck, spelled_out
-from node.games.typed import folded
 from node.text import counted, quoted, tame
 from protocol.games.contract import BadOptions, Options
 from protocol.games.territory_control.game import TerritoryControl
@@ -104,12 +104,12 @@ class TerritoryControlKit(Kit[TerritoryPosition]):
         from rich.console import Group
         from rich.text import Text
 
-        from node.games.rulebook import Rulebook
-        from node.games.territory_control.drawing import spread
+        from node.games.common.rulebook import Rulebook
+        from node.games.territory_control.drawing import face_up
 
         chosen = options or self.options({})
         caption = Text(f"\nThe cards, with {self.terms(chosen)}:\n")
-        return Group(Rulebook(self.game.name), caption, spread(chosen["cards"]))
+        return Group(Rulebook(self.game.name), caption, face_up(chosen["cards"]))
 
     def bot(self, level: str) -> Bot[TerritoryPosition]:
         from node.games.territory_control.bots import bot

@@ -2,9 +2,9 @@
 
 import re
 
-from node.games.likeness import is_afterthought, is_like, without_lead_in
+from node.games.common.likeness import is_afterthought, is_like, without_lead_in
+from node.games.common.typed import LONGEST_MOVE, folded
 from node.games.territory_control.decks import SHIPPED, shipped_deck
-from node.games.typed import LONGEST_MOVE, folded
 from node.text import quoted
 from protocol.games.contract import IllegalMove, MalformedMove
 from protocol.games.territory_control.board import SQUARES

@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from node.games.ink import BLUE, ORANGE
+from node.games.common.drawing import BLUE, ORANGE
 from node.games.registry import GAMES
 from node.plans import Join, Plan, Watch
 from node.views.app.doorway import Doorway, table_page

@@ -6,7 +6,7 @@ from math import ceil
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from node.games.ink import BLUE, GREEN, GREY, ORANGE
+from node.games.common.drawing import BLUE, GREEN, GREY, ORANGE
 from node.games.territory_control.drawing import COLOURS, Board, last_square
 from node.views.app.parts import BAD, FAINT, Columns, Rows, line, middle
 from node.views.app.surfaces import Sight

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from node.games.ink import Lines, beside, width_of
+from node.games.common.drawing import Lines, beside, width_of
 from node.games.territory_control.drawing import Card
 from node.views.app.parts import spot
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from node.games.ink import width_of
-from node.games.territory_control.drawing import Board, Card, Tally, hand, last_square, spread
+from node.games.common.drawing import width_of
+from node.games.territory_control.drawing import Board, Card, Tally, face_up, hand, last_square
 from node.text import sentence
 from node.views.app.page import Key
 from node.views.app.parts import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
@@ -184,7 +184,7 @@ class TerritorySurface(Surface):
     def _hand(self) -> list[Card]:
         """The viewer's cards, or for a spectator the deck."""
         scene, intent = self.sight.scene, self._typed or self._intent
-        cards = list((hand(scene) or spread(scene.position.cards)).cards)
+        cards = list((hand(scene) or face_up(scene.position.cards)).cards)
         if self.sight.seated and not scene.position.connectors_left:
             chosen = cards[intent.card - 1]
             cards[intent.card - 1] = replace(chosen, turn=intent.turn, chosen=not chosen.spent)

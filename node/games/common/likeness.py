@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from node.games.typed import folded
+from node.games.common.typed import folded
 
 _LEAD_IN = re.compile(
     r"(?:(?:ok|okay|right|alright|well|then|so|and|now|fine|um|er|hmm|oh|ha|aha|yes|just|my move"

@@ -8,7 +8,7 @@ from rich.markdown import Markdown
 from rich.segment import Segment
 from rich.style import Style
 
-from node.games.ink import BLUE, WIDEST
+from node.games.common.drawing import BLUE, WIDEST
 
 _ASCII = str.maketrans("•─━▌", "*--|")
 
