@@ -45,7 +45,7 @@ def score(
     from node.games.registry import GAMES
     from node.transcripts.command import score_file, score_live
     from node.transcripts.setup import Setup, players_in
-    from node.transcripts.typing_in import input_is_a_file
+    from node.transcripts.stdin import input_is_a_file
 
     kit = GAMES.find(game)
     names = () if players is None else players_in(players, kit)

@@ -14,7 +14,7 @@ from node.transcripts.report import score_json, show
 from node.transcripts.saving import is_taken, refuse_to_replace, resumed, save
 from node.transcripts.scorer import Scorer
 from node.transcripts.setup import Setup, checked_options, needs_draw, players_in
-from node.transcripts.typing_in import piped_lines, typed_lines, whole_input
+from node.transcripts.stdin import piped_lines, typed_lines, whole_input
 from node.views.console import make_console
 from node.views.json_view import emit
 

@@ -27,7 +27,9 @@ _HEADING = re.compile(
     r"(?:(?:for )?example|e\.g\.|note|n\.?b\.?|hint|tip|title|game|rules?|remember|comment|subject)"
     r"(?: [0-9]+)?"
 )
-_LEAVING = {
+# Leaving a game, by reason: as it is written, and every way in which it is read.
+LEAVING = {"resigned": "resigns", "time": "is out of time", "fork": "has forked their log"}
+_WAYS_TO_LEAVE = {
     "resigned": r"(?:i )?resigns?|(?:i have |i've |has )?resigned",
     "time": r"(?:is |ran )?out of time|(?:is )?timed out",
     "fork": r"(?:has )?forked(?: their log)?",
@@ -88,7 +90,9 @@ def sayings(line: str, seats: Sequence[str | None]) -> Iterator[Saying]:
 
 def reason_for_leaving(words: str) -> str | None:
     said = folded(words).strip("/()[].! ")
-    return next((reason for reason, ways in _LEAVING.items() if re.fullmatch(ways, said)), None)
+    return next(
+        (reason for reason, ways in _WAYS_TO_LEAVE.items() if re.fullmatch(ways, said)), None
+    )
 
 
 def _splits(text: str) -> list[tuple[str, str]]:

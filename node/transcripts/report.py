@@ -4,8 +4,8 @@ from rich.console import Console
 
 from node.games.kit import Kit, Scene
 from node.text import tame
+from node.transcripts.lines import LEAVING
 from node.transcripts.scorer import Scorer
-from node.transcripts.writing import LEAVING
 from node.views.words import outcome_text
 
 

@@ -1,31 +1,23 @@
 """The score taker: hears a game line by line, and keeps its score."""
 
-import re
 from typing import Literal
 
-from node.games.common.likeness import is_like, resembles_any
 from node.games.common.typed import folded
 from node.games.kit import AnyKit
 from node.text import listed, quoted
 from node.transcripts.lines import (
-    LONGEST_LINE,
     Saying,
     reason_for_leaving,
-    sayings,
     seat_named,
     without_comment,
 )
 from node.transcripts.read_outs import ReadOuts
+from node.transcripts.recognising import saying_in
 from node.transcripts.score import Act, Score
 from node.transcripts.setup import Setup, checked_draw, checked_options
-from protocol.games.contract import IllegalMove, MalformedMove, MoveError
+from protocol.games.contract import IllegalMove, MoveError
 
 Heard = Literal["nothing", "talk", "read-out", "act", "undo"]
-
-_NO_PART_OF_A_NAME = re.compile(
-    r"is|was|are|say|says|said|to|you|this|that|example|moves?|with|by|like|follows|then|were"
-    r"|have|could|should|would"
-)
 
 
 class Scorer:
@@ -53,7 +45,7 @@ class Scorer:
                 raise IllegalMove("there is no move to take back")
             self.score = self._earlier.pop()
             return "undo"
-        if saying := self.saying_in(line):
+        if saying := saying_in(line, self.score, self.kit):
             score = self._after(saying)
             self._earlier.append(self.score)
             self.score = score
@@ -63,66 +55,6 @@ class Scorer:
         figures = self._read_outs.check(line, self.score) if read_outs else 0
         self.figures_checked += figures
         return "read-out" if figures else "talk"
-
-    def saying_in(self, line: str) -> Saying | None:
-        """The reading of a line that is a move, or else one that was meant as a move."""
-        score = self.score
-        position, names = score.position, score.names
-        readings = sayings(line, score.seats) if len(line) <= LONGEST_LINE else ()
-        malformed = []
-        for saying in readings:
-            if not saying.words or self._is_narration(saying):
-                continue
-            if reason_for_leaving(saying.words):
-                return saying
-            try:
-                self.kit.parse(saying.words, position, names)
-            except MalformedMove:
-                malformed.append(saying)
-                continue
-            except MoveError:
-                # Once it is over, a game may refuse any text at all as illegal.
-                if position.turn is None and self._is_talk_after_the_end(saying.words):
-                    continue
-            return saying
-        for saying in malformed:
-            if self.kit.resembles_move(saying.words, position, names) and not self._is_title(
-                saying
-            ):
-                return saying
-        return None
-
-    def _is_title(self, saying: Saying) -> bool:
-        """Before the first move, "Snizzle and Whip night" is a title, and "stak" is a slip."""
-        score = self.score
-        if (
-            saying.speaker
-            or score.step
-            or re.search(r"(?<![0-9])[0-9]{1,2}(?![0-9])", saying.words)
-        ):
-            return False
-        legal = score.position.legal()
-        phrases = [self.kit.phrase(move, score.position, score.names) for move in legal]
-        return not resembles_any(saying.words, [*legal, *phrases])
-
-    def _is_talk_after_the_end(self, words: str) -> bool:
-        last = self.score.before or self.score
-        try:
-            self.kit.parse(words, last.position, last.names)
-        except MalformedMove:
-            return not self.kit.resembles_move(words, last.position, last.names)
-        except MoveError:
-            pass
-        return False
-
-    def _is_narration(self, saying: Saying) -> bool:
-        """As in "What she should have said: ...", where the label is nobody's name."""
-        words = folded(saying.speaker or "").split()
-        if len(words) < 3 or not any(map(_NO_PART_OF_A_NAME.fullmatch, words)):
-            return False
-        if ":" in str(saying.speaker):  # one player reports another's move
-            return False
-        return not is_like(" ".join(words), tuple(map(folded, self.score.names)))
 
     def _after(self, saying: Saying) -> Score:
         newcomer = saying.speaker is None or not self._seat_of(saying.speaker, self.score)

@@ -1,18 +1,14 @@
 """Writing a game down, so that `score` needs nothing but the file to reach the same result."""
 
-from dataclasses import replace
-
 from node.games.kit import AnyKit
 from node.text import tame
-from node.transcripts.lines import Saying, seat_named, without_comment
+from node.transcripts.lines import LEAVING, Saying, seat_named, without_comment
+from node.transcripts.recognising import saying_in
 from node.transcripts.score import Act, Score
-from node.transcripts.scorer import Scorer
-from node.transcripts.setup import Setup, needs_draw, setting
+from node.transcripts.setup import needs_draw, setting
 from node.views.words import outcome_text
-from protocol.games.contract import MoveError, Options, Position
+from protocol.games.contract import MoveError, Options
 from protocol.table import State
-
-LEAVING = {"resigned": "resigns", "time": "is out of time", "fork": "has forked their log"}
 
 
 def transcript(state: State, kit: AnyKit) -> str:
@@ -35,16 +31,14 @@ def transcript(state: State, kit: AnyKit) -> str:
 
 def written(score: Score, kit: AnyKit, options: Options, draw: bytes) -> str:
     names = score.names
-    setup = Setup(kit.typed_options(options), tuple(names), draw.hex())
     lines = [f"# {kit.title}", setting("game", kit.game.name)]
     if needs_draw(kit, options):
         lines.append(setting("draw", draw.hex()))
-    lines += [setting("option", f"{key}={value}") for key, value in setup.options.items()]
+    lines += [
+        setting("option", f"{key}={value}") for key, value in kit.typed_options(options).items()
+    ]
     lines += [*(setting("player", name) for name in names), ""]
-    reader = Scorer(kit, setup)
-    for position, act in score.history():
-        reader.score = replace(reader.score, position=position)
-        lines.append(_line(act, position, reader))
+    lines += [_line(act, Score(position, tuple(names)), kit) for position, act in score.history()]
     tamed = [tame(name) for name in names]
     closing = kit.read_out(score.position, tamed)
     if outcome := score.outcome:
@@ -52,27 +46,29 @@ def written(score: Score, kit: AnyKit, options: Options, draw: bytes) -> str:
     return "\n".join([*lines, "", *(f"# {line}" for line in "\n".join(closing).split("\n")), ""])
 
 
-def _line(act: Act, position: Position, reader: Scorer) -> str:
+def _line(act: Act, score: Score, kit: AnyKit) -> str:
     """In names and phrases if they read back, else in seats and canonical moves."""
-    names = reader.score.names
+    position, names = score.position, score.names
     exact = act.move or LEAVING[str(act.out)]
-    said = reader.kit.phrase(act.move, position, names) if act.move else exact
+    said = kit.phrase(act.move, position, names) if act.move else exact
     for speaker in (names[act.seat - 1], f"@{act.seat}"):
         for words in (said, exact):
-            if _reads_back(Saying(speaker, words), act, reader):
+            if _reads_back(Saying(speaker, words), act, score, kit):
                 return f"{speaker}: {words}"
     return f"@{act.seat}: {exact}"
 
 
-def _reads_back(saying: Saying, act: Act, reader: Scorer) -> bool:
-    line, score = f"{saying.speaker}: {saying.words}", reader.score
-    if line != without_comment(tame(line)) or "\ufeff" in line or reader.saying_in(line) != saying:
+def _reads_back(saying: Saying, act: Act, score: Score, kit: AnyKit) -> bool:
+    line = f"{saying.speaker}: {saying.words}"
+    if (
+        line != without_comment(tame(line))
+        or "\ufeff" in line
+        or saying_in(line, score, kit) != saying
+    ):
         return False
     if seat_named(str(saying.speaker), score.seats, by_number=True) != act.seat:
         return False
     try:
-        return (
-            not act.move or reader.kit.parse(saying.words, score.position, score.names) == act.move
-        )
+        return not act.move or kit.parse(saying.words, score.position, score.names) == act.move
     except MoveError:
         return False
