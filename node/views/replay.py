@@ -1,9 +1,6 @@
 """A game told again from its log: each step, with the talk and the faults where they happened."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -16,45 +13,8 @@ from node.views import findings, words
 from node.views.chart import Chart
 from node.views.findings import Line
 from node.views.report import drawn
+from node.views.timeline import remarks, score_series, with_faults_placed
 from protocol.table import Fault, State, Step
-
-
-def score_series(state: State, kit: AnyKit) -> dict[str, list[float]]:
-    """Each seat's score at each step, by name. Empty for a game that has no running score."""
-    scores = [kit.scores(step.position) for step in (state.end.line() if state.end else ())]
-    known = [figures for figures in scores if figures is not None]
-    if len(known) < max(len(scores), 1):
-        return {}
-    names = words.seat_names(state)
-    return {name: [figures[seat] for figures in known] for seat, name in enumerate(names)}
-
-
-def score_chart(state: State, kit: AnyKit, cursor: int | None = None) -> Chart:
-    marks = [fault.step for fault in state.faults if fault.step is not None]
-    return Chart(score_series(state, kit), cursor, marks)
-
-
-def remarks(audit: Audit) -> list[Remark]:
-    """The table's talk. Only its authors' clocks say where in the game it came."""
-    times = _times(audit.state)
-    said = [event for event in audit.table.feeds.reached.values() if event.body.kind == "say"]
-    return [
-        Remark(event.body.author, event.body.text, bisect_right(times, event.body.at))
-        for event in sorted(said, key=lambda event: (event.body.at, event.body.seq, event.id))
-    ]
-
-
-def with_faults_placed(audit: Audit) -> State:
-    """The state, where a fault that names no position has the step at which it was signed."""
-    state, held = audit.state, audit.table.feeds.held
-    times = _times(state)
-
-    def placed(fault: Fault) -> Fault:
-        if fault.step is not None or fault.author is None or state.end is None:
-            return fault
-        return fault._replace(step=bisect_right(times, max(held[id].body.at for id in fault.proof)))
-
-    return replace(state, faults=tuple(map(placed, state.faults)))
 
 
 def whole_game(audit: Audit, kit: AnyKit) -> RenderableType:
@@ -88,17 +48,12 @@ def _picture(
 ) -> Iterator[RenderableType]:
     if scene := Snapshot(state, kit).scene(step):
         yield Padding(kit.draw(scene), (1, 0), expand=False)
-    chart = score_chart(state, kit, cursor)
+    marks = [fault.step for fault in state.faults if fault.step is not None]
+    chart = Chart(score_series(state, kit), cursor, marks)
     if chart.series and state.step:
         yield Text(f"Score by step{'; ! marks a fault' if chart.marks else ''}", "dim")
         yield chart
         yield Text()
-
-
-def _times(state: State) -> list[int]:
-    """When each step after the first came, never going back although clocks differ."""
-    steps = state.end.line()[1:] if state.end else []
-    return list(accumulate((step.move.body.at if step.move else 0 for step in steps), max))
 
 
 def _told(steps: list[Step], said: list[Remark], state: State, kit: AnyKit) -> Iterator[Line]:
@@ -122,4 +77,4 @@ def _ending(state: State, kit: AnyKit) -> Iterator[Line]:
 
 
 def _fault_line(fault: Fault, state: State, indent: int) -> Line:
-    return Line(f"! {fault.kind}: {words.fault_text(fault, state)}", "red", indent)
+    return Line(words.fault_entry(fault, state), "red", indent)

@@ -67,6 +67,11 @@ def fault_text(fault: Fault, state: State) -> str:
     return f"{name(state, fault.author)} {detail}." if fault.author else f"Dropped: {detail}."
 
 
+def fault_entry(fault: Fault, state: State) -> str:
+    """A fault as it stands among the moves."""
+    return f"! {fault.kind}: {fault_text(fault, state)}"
+
+
 def result_text(state: State, kit: AnyKit) -> str:
     """Who won and why: "Ann wins by resignation." Empty until the game is over."""
     result = state.result

@@ -52,6 +52,13 @@ async def test_each_fault_is_shown_where_it_happened(log):
 
 
 @in_loop
+async def test_a_fork_that_names_no_position_is_placed_as_in_the_other_replays():
+    async with showing(ReplayPage(audit_of("fork-others-play-on"))) as ann:
+        await ann.press("f")
+        assert ann.sees("Step 7 of 44") and ann.sees("! fork")
+
+
+@in_loop
 async def test_talk_is_in_the_story():
     audit = audit_of("score-taker-and-talk")
     [said, *_] = [e.body.text for e in audit.table.feeds.held.values() if e.body.kind == "say"]

@@ -12,6 +12,7 @@ from node.snapshot import Snapshot
 from node.text import tame
 from node.views import words
 from node.views.app.parts import BAD, FAINT, NEWS, heading, spot
+from node.views.timeline import step_of
 from protocol.table import Step
 
 
@@ -55,8 +56,8 @@ class Journal:
                 if min(notice.step, latest) == number:
                     yield notice.news
             for fault in state.faults:
-                if (state.step if fault.step is None else fault.step) == number:
-                    yield Text(f"! {fault.kind}: {words.fault_text(fault, state)}", BAD)
+                if step_of(fault, state) == number:
+                    yield Text(words.fault_entry(fault, state), BAD)
             for remark in reversed(snapshot.talk):
                 if min(remark.step, latest) == number:
                     who = words.guest_name(state, remark.author)

@@ -22,8 +22,8 @@ from node.views.app.prompt import Prompt
 from node.views.app.scoreboard import scoreboard
 from node.views.app.surfaces import Sight, surface_for
 from node.views.chart import Chart
-from node.views.replay import remarks, score_chart
 from node.views.report import drawn
+from node.views.timeline import remarks, score_series, step_of, with_faults_placed
 
 _JUMPS = {
     "left": -1,
@@ -41,20 +41,17 @@ _PACES = (3.0, 2.0, 1.0, 0.5, 0.25, 0.1)  # seconds a step
 class ReplayPage(GamePage):
     def __init__(self, audit: Audit) -> None:
         super().__init__()
-        self._audit, self._state = audit, audit.state
+        self._audit, self._state = audit, with_faults_placed(audit)
         self._kit = GAMES.kit(self._state.terms.game)
         self.snapshot = self._whole = Snapshot(self._state, self._kit, talk=tuple(remarks(audit)))
         self.title = f"Replay of {self._kit.title}"
         self._history = self._state.history()
-        self._chart = score_chart(self._state, self._kit)
+        self._faults = [(step_of(fault, self._state), fault) for fault in self._state.faults]
+        marks = [step for step, _ in self._faults]
+        self._chart = Chart(score_series(self._state, self._kit), marks=marks)
         self._span = 1  # of the timeline, in cells
         self._place, self._pace = 0, _PACES.index(1.0)
         self._playing: asyncio.Task[None] | None = None
-        last = len(self._history) - 1
-        self._faults = [
-            (last if f.step is None else min(f.step, last), f) for f in self._state.faults
-        ]
-        self._chart = replace(self._chart, marks=[step for step, _ in self._faults])
 
     @property
     def place(self) -> int:

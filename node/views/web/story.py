@@ -13,7 +13,7 @@ from node.games.kit import AnyKit
 from node.snapshot import Remark, Snapshot
 from node.text import tame
 from node.views import findings, words
-from node.views.replay import remarks, score_series, with_faults_placed
+from node.views.timeline import remarks, score_series, step_of, with_faults_placed
 from node.views.web.boards import Json, drawing
 from protocol.invite import Code, code_characters
 from protocol.table import Fault, State, Step
@@ -115,9 +115,8 @@ def _remark(remark: Remark, state: State) -> Json:
 
 
 def _fault(fault: Fault, state: State) -> Json:
-    step = state.step if fault.step is None else fault.step
     text = words.fault_text(fault, state)
-    return {"kind": "fault", "step": step, "who": fault.kind, "text": text}
+    return {"kind": "fault", "step": step_of(fault, state), "who": fault.kind, "text": text}
 
 
 def _without_invites(talk: str, state: State) -> str:
