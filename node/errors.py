@@ -27,13 +27,17 @@ class Unreached(Failure):
     exit_code = 3
 
 
-def as_failure(error: Exception) -> Failure | None:
-    """The error as a Failure, if it is one whose message was written for the user."""
+def user_errors() -> tuple[type[Exception], ...]:
+    """Those whose message was written for the user. Any other is a bug."""
     from eventstore.logfile import LogError
     from eventstore.store import StoreError
     from protocol.invite import BadInvite
     from protocol.table import NoTable
 
-    if isinstance(error, LogError | StoreError | BadInvite | NoTable):
-        return WrongCall(str(error))
-    return error if isinstance(error, Failure) else None
+    return Failure, LogError, StoreError, BadInvite, NoTable
+
+
+def as_failure(error: Exception) -> Failure | None:
+    if isinstance(error, Failure):
+        return error
+    return WrongCall(str(error)) if isinstance(error, user_errors()) else None

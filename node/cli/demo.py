@@ -39,9 +39,9 @@ def demo(
     from node.live.demo import run_demo
     from node.plans import Host
     from node.views.console import make_console
+    from node.views.demo import DemoView
     from node.views.json_view import emit, state_json
     from node.views.report import report
-    from node.views.stage import Stage
 
     if log and (log.is_dir() or not log.absolute().parent.is_dir()):
         raise WrongCall(f"Cannot write the log to {log}; name a file in a folder that exists.")
@@ -53,7 +53,7 @@ def demo(
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="scoretaker-")))
         view = line_view(json)
         if is_watched and not plain:
-            view = Stage(stack.enter_context(Live(console=console, auto_refresh=False)))
+            view = DemoView(stack.enter_context(Live(console=console, auto_refresh=False)))
         audit = run(run_demo(plan, folder, _PACE if is_watched else 0, view))
     if log:
         write_log(log, audit.table.feeds.held.values())

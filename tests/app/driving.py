@@ -13,8 +13,8 @@ from textual.geometry import Size
 from node.live.lan import lan_tables
 from node.live.visit import visit
 from node.plans import Settings
+from node.views.app.context import AppContext
 from node.views.app.menu import first_page
-from node.views.app.outing import Outing
 from node.views.app.shell import Shell
 from tests.support.command import PATIENCE
 
@@ -139,4 +139,4 @@ async def showing(page, size=(80, 24), encoding="utf-8"):
 
 def at_app(home, name="Ann", plan=None, *, lan=None, think=0.02, **screen):
     settings = Settings(home / "home", name, listen="127.0.0.1:0", think=think)
-    return showing(first_page(Outing(visit, lan or lan_tables, settings), plan), **screen)
+    return showing(first_page(AppContext(visit, lan or lan_tables, settings), plan), **screen)

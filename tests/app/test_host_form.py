@@ -4,8 +4,8 @@ import pytest
 
 from node.errors import Unreached
 from node.plans import Join, Settings
+from node.views.app.context import AppContext
 from node.views.app.menu import first_page
-from node.views.app.outing import Outing
 from tests.app.driving import at_app, in_loop, showing
 from tests.app.test_screens import keeps_its_shape
 from tests.app.test_table import invite_of
@@ -32,14 +32,14 @@ async def test_the_choice_is_for_that_table_alone(tmp_path, given, presses, show
         asked.append(settings.brokers)
         raise Unreached("Nobody answers.")
 
-    outing = Outing(visit, None, Settings(tmp_path, "Ann", given))
-    async with showing(first_page(outing, None)) as ann:
+    context = AppContext(visit, None, Settings(tmp_path, "Ann", given))
+    async with showing(first_page(context, None)) as ann:
         await ann.press(*TO_THE_BROKER, *["right"] * presses)
         assert ann.sees(f"Broker ‹ {shown} ›") and ann.sees("type an address.")
         keeps_its_shape(ann)
         await ann.press("enter")
         await ann.see("Nobody answers.")
-    assert asked == [used] and outing.settings.brokers == given
+    assert asked == [used] and context.settings.brokers == given
 
 
 @in_loop

@@ -11,7 +11,7 @@ from node.plans import Plan, Settings, Visit
 
 if TYPE_CHECKING:
     from eventstore.audit import Audit
-    from node.views.app.outing import LanTables
+    from node.views.app.context import LanTables
 
 __all__ = ["replay", "run_app"]
 
@@ -23,11 +23,11 @@ async def run_app(
     visit: Visit, lan_tables: "LanTables", settings: Settings, plan: Plan | None = None
 ) -> None:
     """Open the menu, or go straight to a plan's table and end when the person leaves it."""
+    from node.views.app.context import AppContext
     from node.views.app.menu import first_page
-    from node.views.app.outing import Outing
     from node.views.app.terminal import run
 
-    await run(first_page(Outing(visit, lan_tables, settings), plan))
+    await run(first_page(AppContext(visit, lan_tables, settings), plan))
 
 
 def replay(audit: "Audit") -> None:

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from node.views.app.parts import Spot, lines_of, spot_name
+from node.views.app.layout import Spot, lines_of, spot_name
 
 _STAND_INS = {
     fancy: plain

@@ -11,11 +11,11 @@ from node.games.kit import AnyKit
 from node.games.registry import GAMES
 from node.plans import Host, Plan, Play
 from node.text import capitalised, sentence, tame
-from node.views.app.doorway import Doorway
+from node.views.app.context import AppContext
+from node.views.app.launcher import LauncherPage
+from node.views.app.layout import FAINT, GOOD, Rows, Spot, heading, line, middle
 from node.views.app.lists import Choice, ReadingPage
-from node.views.app.outing import Outing
 from node.views.app.page import Key
-from node.views.app.parts import FAINT, GOOD, Rows, Spot, heading, line, middle
 from node.views.app.prompt import Prompt
 from protocol.games.contract import BadOptions
 
@@ -58,11 +58,11 @@ class Field:
         return tame(_without_login(self.value) if self.is_address else self.value)
 
 
-class Form(Doorway):
+class Form(LauncherPage):
     verb = "start"
 
-    def __init__(self, outing: Outing) -> None:
-        super().__init__(outing)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._kits = GAMES.kits()
         self._game = Field("Game", [kit.title for kit in self._kits], "Press r to read its rules.")
         self._fields: list[Field] = []
@@ -244,7 +244,7 @@ class HostForm(Form):
 
     def _offered_brokers(self) -> dict[str, tuple[str, ...]]:
         """By label, with those that the app was started with as the default."""
-        given = self.outing.settings.brokers
+        given = self.context.settings.brokers
         label = ", ".join(map(_without_login, given))
         return ({label: given} if given else {}) | {_OWN_BROKER: (), "public": ("public",)}
 

@@ -4,9 +4,9 @@ from rich.console import RenderableType
 
 from node.snapshot import Snapshot
 from node.views.app.journal import Journal, Notice
+from node.views.app.layout import Spot
 from node.views.app.lists import ReadingPage
 from node.views.app.page import Key, Page
-from node.views.app.parts import Spot
 
 WIDEST, TALLEST = 112, 30  # beyond these, a game keeps to the middle of the terminal
 

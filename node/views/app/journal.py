@@ -11,7 +11,7 @@ from rich.text import Text
 from node.snapshot import Snapshot
 from node.text import tame
 from node.views import words
-from node.views.app.parts import BAD, FAINT, NEWS, heading, spot
+from node.views.app.layout import BAD, FAINT, NEWS, heading, spot
 from node.views.timeline import step_of
 from protocol.table import Step
 

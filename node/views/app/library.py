@@ -9,15 +9,16 @@ from rich.text import Text
 
 from node.archive.audits import audit_one
 from node.archive.stored import standings_of, stored_states
+from node.errors import user_errors
 from node.games.kit import AnyKit
 from node.games.registry import GAMES
 from node.plans import Resume
 from node.text import tame
-from node.views.app.doorway import Doorway
+from node.views.app.context import AppContext
+from node.views.app.launcher import LauncherPage
+from node.views.app.layout import BAD, FAINT, Rows, cell, heading, line, middle
 from node.views.app.lists import Choice, PickerPage, ReadingPage
-from node.views.app.outing import SETBACKS, Outing
 from node.views.app.page import Key
-from node.views.app.parts import BAD, FAINT, Rows, cell, heading, line, middle
 from node.views.app.prompt import Prompt
 from node.views.app.replaying import ReplayPage
 from node.views.listing import players_text, standings_listing, status_text
@@ -25,11 +26,11 @@ from node.views.words import opened_text
 from protocol.table import State
 
 
-class StoredPage(Doorway):
+class StoredPage(LauncherPage):
     nothing = ""
 
-    def __init__(self, outing: Outing) -> None:
-        super().__init__(outing)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self._states: list[State] = []
         self._while_empty = Text("Reading the stored games…", FAINT)
 
@@ -65,8 +66,8 @@ class StoredPage(Doorway):
 
     async def _load(self) -> None:
         try:
-            states = await asyncio.to_thread(list, stored_states(self.outing.home))
-        except SETBACKS as error:
+            states = await asyncio.to_thread(list, stored_states(self.context.home))
+        except user_errors() as error:
             self._while_empty = Text(tame(str(error)), BAD)
         else:
             self._while_empty = Text(self.nothing, FAINT)
@@ -115,8 +116,8 @@ class ReplaysPage(StoredPage):
 
     async def _replay(self, log: str) -> None:
         try:
-            audit = await asyncio.to_thread(audit_one, log, self.outing.home)
-        except SETBACKS as error:
+            audit = await asyncio.to_thread(audit_one, log, self.context.home)
+        except user_errors() as error:
             self.complain(str(error))
         else:
             self.note = Text()
@@ -126,17 +127,17 @@ class ReplaysPage(StoredPage):
 
 
 class StandingsPage(ReadingPage):
-    def __init__(self, outing: Outing) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__("Standings", Text("Reading the stored games…", FAINT))
-        self._outing = outing
+        self._context = context
 
     def opened(self) -> None:
         self.shell.start(self, self._load())
 
     async def _load(self) -> None:
         try:
-            listing = standings_listing(await asyncio.to_thread(standings_of, self._outing.home))
-        except SETBACKS as error:
+            listing = standings_listing(await asyncio.to_thread(standings_of, self._context.home))
+        except user_errors() as error:
             listing = Text(tame(str(error)), BAD)
         self.read(Padding(listing, (0, 2)))
         self.shell.redraw()

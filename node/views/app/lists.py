@@ -9,8 +9,8 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
+from node.views.app.layout import CHOSEN, Spot, line, spot
 from node.views.app.page import Key, Page
-from node.views.app.parts import CHOSEN, Spot, line, spot
 
 _MOVES = ("up", "down", "pageup", "pagedown", "home", "end")
 

@@ -6,7 +6,7 @@ from rich.text import Text
 from node.snapshot import Snapshot
 from node.text import capitalised, tame
 from node.views import words
-from node.views.app.parts import BAD, FAINT, KEY, Columns, Rows, heading, line, spot
+from node.views.app.layout import BAD, FAINT, KEY, Columns, Rows, heading, line, spot
 
 _HOW = "Friends run scoretaker and choose Join. If no table is listed, they paste:"
 

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from node.views.app.parts import KEY, heading
+from node.views.app.layout import KEY, heading
 
 Entries = Sequence[tuple[str, str]]
 

@@ -9,14 +9,14 @@ from rich.text import Text
 from node.games.common.drawing import BLUE, ORANGE
 from node.games.registry import GAMES
 from node.plans import Join, Plan, Watch
-from node.views.app.doorway import Doorway, table_page
-from node.views.app.finding import FindingPage
+from node.views.app.context import AppContext
 from node.views.app.forms import HostForm, PlayForm
+from node.views.app.joining import JoiningPage
+from node.views.app.launcher import LauncherPage, table_page
+from node.views.app.layout import FAINT, KEY, Rows, line, middle
 from node.views.app.library import ReplaysPage, ResumePage, RulesPage, StandingsPage
 from node.views.app.lists import Choice
-from node.views.app.outing import Outing
 from node.views.app.page import Key, Page
-from node.views.app.parts import FAINT, KEY, Rows, line, middle
 
 _LOGO = (
     ("█▀▀ █▀▀ █▀█ █▀▄ █▀▀ ", "▀█▀ █▀█ █ █ █▀▀ █▀▄"),
@@ -26,19 +26,19 @@ _LOGO = (
 _WIDTH = 66
 
 
-def first_page(outing: Outing, plan: Plan | None) -> Page:
+def first_page(context: AppContext, plan: Plan | None) -> Page:
     if plan is None:
         GAMES.kits()  # a broken plug-in is reported now, while standard error can be seen
-        return Menu(outing)
+        return Menu(context)
     if isinstance(plan, Join | Watch) and not plan.invite:
-        return FindingPage(outing, plan)
-    return table_page(outing, plan)
+        return JoiningPage(context, plan)
+    return table_page(context, plan)
 
 
-class Menu(Doorway):
-    def __init__(self, outing: Outing) -> None:
-        super().__init__(outing)
-        pages: list[tuple[str, str, str, Callable[[Outing], Page]]] = [
+class Menu(LauncherPage):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        pages: list[tuple[str, str, str, Callable[[AppContext], Page]]] = [
             ("p", "Play", "against a bot, or a friend at this keyboard", PlayForm),
             ("h", "Host", "open a table for friends to join", HostForm),
             ("j", "Join", "a table on this network, or by its invite", _joining),
@@ -86,17 +86,17 @@ class Menu(Doorway):
             5 + entries,
         )
 
-    def _open(self, page: Callable[[Outing], Page]) -> None:
-        self.shell.open(page(self.outing))
+    def _open(self, page: Callable[[AppContext], Page]) -> None:
+        self.shell.open(page(self.context))
 
     def _jump(self, key: str) -> None:
         self.picker.place = self._letters.index(key)
         self.picker.choices[self.picker.place].action()
 
 
-def _joining(outing: Outing) -> Page:
-    return FindingPage(outing, Join(""))
+def _joining(context: AppContext) -> Page:
+    return JoiningPage(context, Join(""))
 
 
-def _watching(outing: Outing) -> Page:
-    return FindingPage(outing, Watch("", follow=True))
+def _watching(context: AppContext) -> Page:
+    return JoiningPage(context, Watch("", follow=True))

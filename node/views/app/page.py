@@ -7,7 +7,18 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from node.text import sentence, tame
-from node.views.app.parts import BAD, FAINT, KEY, NEWS, Columns, Rows, Spot, line, spot, spread
+from node.views.app.layout import (
+    BAD,
+    FAINT,
+    KEY,
+    NEWS,
+    Columns,
+    Rows,
+    Spot,
+    left_and_right,
+    line,
+    spot,
+)
 from node.views.app.prompt import Prompt
 
 if TYPE_CHECKING:
@@ -111,7 +122,7 @@ class Page:
         news = self._news(inner)
         room = height - 1 - len(news) - self.key_lines
         page = Rows(
-            (spread(title, self.corner(), inner), 1),
+            (left_and_right(title, self.corner(), inner), 1),
             (self.body(inner, room), room),
             *((row, 1) for row in (*news, *feet)),
         )

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from node.text import tame
-from node.views.app.parts import FAINT, KEY, line
+from node.views.app.layout import FAINT, KEY, line
 
 _LONGEST = 2000
 

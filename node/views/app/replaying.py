@@ -14,13 +14,13 @@ from node.views import findings, words
 from node.views.app import manual, status
 from node.views.app.game import TALLEST, WIDEST, GamePage
 from node.views.app.journal import Journal
+from node.views.app.layout import BAD, FAINT, KEY, Columns, Rows, Spot, heading, line, middle, spot
 from node.views.app.lists import ReadingPage
 from node.views.app.lobby import lobby
 from node.views.app.page import Key
-from node.views.app.parts import BAD, FAINT, KEY, Columns, Rows, Spot, heading, line, middle, spot
 from node.views.app.prompt import Prompt
 from node.views.app.scoreboard import scoreboard
-from node.views.app.surfaces import Sight, surface_for
+from node.views.app.surfaces import Shown, surface_for
 from node.views.chart import Chart
 from node.views.report import drawn
 from node.views.timeline import remarks, score_series, step_of, with_faults_placed
@@ -70,9 +70,9 @@ class ReplayPage(GamePage):
         if step is None:
             inside = lobby(then, journal, width, height - 2)
         elif self.big:
-            inside = scoreboard(Sight(then, step), journal, width, height - 2)
+            inside = scoreboard(Shown(then, step), journal, width, height - 2)
         else:
-            surface = surface_for(self._kit, Sight(then, step), self)
+            surface = surface_for(self._kit, Shown(then, step), self)
             surface.ascii_only = not self.shell.canvas.unicode
             aside = _Aside(replace(self._chart, cursor=self._place), journal)
             inside = surface.draw(aside if self._chart.series else journal, width, height - 2)

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from node.games.common.drawing import BLUE, GREEN, GREY, ORANGE
 from node.games.territory_control.drawing import COLOURS, Board, last_square
-from node.views.app.parts import BAD, FAINT, Columns, Rows, line, middle
-from node.views.app.surfaces import Sight
+from node.views.app.layout import BAD, FAINT, Columns, Rows, line, middle
+from node.views.app.surfaces import Shown
 from protocol.games.coloured_space import ColouredSpacePosition
 from protocol.games.territory_control.position import TerritoryPosition
 
@@ -32,22 +32,22 @@ _JOURNAL = 5  # rows
 Figure = tuple[int, str, str]  # a number, what it counts, and its colour
 
 
-def scoreboard(sight: Sight, journal: RenderableType, width: int, height: int) -> RenderableType:
-    position = sight.step.position
+def scoreboard(shown: Shown, journal: RenderableType, width: int, height: int) -> RenderableType:
+    position = shown.step.position
     if isinstance(position, TerritoryPosition):
-        return _territory(sight, position, journal, width, height)
-    seats = range(1, len(sight.snapshot.names) + 1)
+        return _territory(shown, position, journal, width, height)
+    seats = range(1, len(shown.snapshot.names) + 1)
     if isinstance(position, ColouredSpacePosition):
         figures = [
             [(p.boards, "boards", GREEN), (p.points, "points", ORANGE)] for p in position.players
         ]
         tokens = [" ".join("1" * p.ones + "2" * p.twos) or "none" for p in position.players]
         notes = [f"tokens: {held}" for held in tokens]
-    elif scores := sight.snapshot.kit.scores(position):
+    elif scores := shown.snapshot.kit.scores(position):
         figures = [[(round(score), "", BLUE)] for score in scores]
         notes = [""] * len(seats)
     else:
-        drawing = sight.snapshot.kit.draw(sight.scene)
+        drawing = shown.snapshot.kit.draw(shown.scene)
         return Rows((middle(drawing, min(width, 78)), None), (journal, _JOURNAL))
 
     room = height - _JOURNAL
@@ -55,7 +55,7 @@ def scoreboard(sight: Sight, journal: RenderableType, width: int, height: int) -
         seats, key=lambda n: _fit(width // n, room // ceil(len(seats) / n), len(figures[0]))
     )
     size = width // across, room // ceil(len(seats) / across)
-    tiles = [_tile(sight, seat, figures[seat - 1], notes[seat - 1], *size) for seat in seats]
+    tiles = [_tile(shown, seat, figures[seat - 1], notes[seat - 1], *size) for seat in seats]
     rows = [
         (
             Columns(("", None), *((tile, size[0]) for tile in tiles[at : at + across]), ("", None)),
@@ -72,9 +72,9 @@ def _fit(width: int, height: int, figures: int) -> float:
 
 
 def _tile(
-    sight: Sight, seat: int, figures: Sequence[Figure], note: str, width: int, height: int
+    shown: Shown, seat: int, figures: Sequence[Figure], note: str, width: int, height: int
 ) -> RenderableType:
-    snapshot, step = sight.snapshot, sight.step
+    snapshot, step = shown.snapshot, shown.step
     won = step.outcome is not None and seat in step.outcome.winners
     out = seat not in step.position.seats_in
     gone = snapshot.presence.get(snapshot.state.seating.seats[seat - 1]) == "gone"
@@ -89,12 +89,10 @@ def _tile(
     scale = int(_fit(width, height, len(figures)))
     if scale:
         columns = [(_big(figure, scale), 17 * scale) for figure in figures]
-        shown, tall = (
-            Columns(("", None), *columns, ("", None)),
-            5 * scale + 1 + (height > 5 * scale + 5),
-        )
+        digits = Columns(("", None), *columns, ("", None))
+        tall = 5 * scale + 1 + (height > 5 * scale + 5)
         return middle(
-            Rows((label, 2), (shown, tall), (_centred(line((note, FAINT))), 1)),
+            Rows((label, 2), (digits, tall), (_centred(line((note, FAINT))), 1)),
             height=tall + 3,
         )
     small = Text(" ").join(Text(f"{n} {what}", f"bold {colour}") for n, what, colour in figures)
@@ -120,9 +118,9 @@ def _big(figure: Figure, scale: int) -> RenderableType:
 
 
 def _territory(
-    sight: Sight, position: TerritoryPosition, journal: RenderableType, width: int, height: int
+    shown: Shown, position: TerritoryPosition, journal: RenderableType, width: int, height: int
 ) -> RenderableType:
-    last = last_square(sight.scene)
+    last = last_square(shown.scene)
     size = min((height - 2) // 8, (width - 48) // 16)
     board, wide, tall = (
         (_big_board(position, last, size), 16 * size + 2, 8 * size + 1)
@@ -132,7 +130,7 @@ def _territory(
     side = (width - wide) // 2
     tiles = [
         _tile(
-            sight,
+            shown,
             seat,
             [(each.pieces.bit_count(), f"{'●▲'[seat - 1]} pieces", COLOURS[seat - 1])],
             f"supply {position.supply(seat)}, turns {each.turns_left}",

@@ -68,14 +68,14 @@ class Shell(App[None], inherit_bindings=False):
             self.exit()
         self.redraw()
 
-    def close_from(self, page: "Page", setback: Exception | None = None) -> None:
-        """Close a page and all above it. The page beneath shows the setback, if there is one."""
+    def close_from(self, page: "Page", error: Exception | None = None) -> None:
+        """Close a page and all above it. The page beneath shows the error, if there is one."""
         while page in self.pages:
             self.close(self.pages[-1])
-        if setback and self.pages:
-            self.pages[-1].complain(str(setback))
-        elif setback:
-            self.fail(setback)
+        if error and self.pages:
+            self.pages[-1].complain(str(error))
+        elif error:
+            self.fail(error)
 
     def start(self, page: "Page", work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run a job for as long as its page is open."""

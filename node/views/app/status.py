@@ -7,7 +7,7 @@ from rich.text import Text
 from node.snapshot import Snapshot
 from node.text import listed
 from node.views import words
-from node.views.app.parts import BAD, FAINT, GOOD, line, spread
+from node.views.app.layout import BAD, FAINT, GOOD, left_and_right, line
 
 _DELIVERY = {
     "saved": "move saved",
@@ -23,9 +23,9 @@ def banner(snapshot: Snapshot, width: int) -> Text:
     """What the table waits for, with the clock. It is a solid bar when that is this person."""
     headline = words.headline(snapshot)
     if not (snapshot.to_play or snapshot.state.result):
-        return line(spread(line(headline), clock(snapshot), width), style="bold")
+        return line(left_and_right(line(headline), clock(snapshot), width), style="bold")
     style = "bold reverse" if snapshot.state.result else f"{GOOD} reverse"
-    return line(spread(line(f" {headline}"), clock(snapshot), width), style=style)
+    return line(left_and_right(line(f" {headline}"), clock(snapshot), width), style=style)
 
 
 def clock(snapshot: Snapshot) -> Text:
@@ -50,13 +50,13 @@ def connection(snapshot: Snapshot, was_linked: bool) -> Text:
     """This node's link, who else is there, and how far the last move has got."""
     if not snapshot.invite:
         return Text()
-    said = _company(snapshot) if was_linked else Text("Connecting…", FAINT)
+    said = _who_is_there(snapshot) if was_linked else Text("Connecting…", FAINT)
     if snapshot.delivery and not snapshot.to_play and not snapshot.state.result:
         return line((f"{_DELIVERY[snapshot.delivery]} · ", FAINT), said)
     return said
 
 
-def _company(snapshot: Snapshot) -> Text:
+def _who_is_there(snapshot: Snapshot) -> Text:
     if not snapshot.linked:
         return Text("Your link is down: retrying", BAD)
     if snapshot.catching_up:
@@ -73,7 +73,7 @@ def _company(snapshot: Snapshot) -> Text:
     return Text("connected", "green")
 
 
-def crowded_out(snapshot: Snapshot) -> Text:
+def recent_talk(snapshot: Snapshot) -> Text:
     """This round's latest talk, at a table so large that its moves soon push talk out of sight."""
     state = snapshot.state
     if len(state.names) < _CROWD or not snapshot.talk or state.result:

@@ -10,9 +10,9 @@ from node.views import words
 from node.views.app import manual, status
 from node.views.app.game import TALLEST, WIDEST
 from node.views.app.journal import Journal
+from node.views.app.layout import FAINT, NEWS, Rows, Spot, line, middle
 from node.views.app.lobby import lobby
 from node.views.app.page import Key
-from node.views.app.parts import FAINT, NEWS, Rows, Spot, line, middle
 from node.views.app.prompt import Prompt
 from node.views.app.scoreboard import scoreboard
 from node.views.app.visiting import VisitingPage
@@ -46,9 +46,9 @@ class TablePage(VisitingPage):
             talk = Journal(snapshot, None, self.notices, "Talk")
             inside = lobby(snapshot, talk, width, height - 1)
         else:
-            journal = Journal(snapshot, surface.sight.step, self.notices)
+            journal = Journal(snapshot, surface.shown.step, self.notices)
             surface.ascii_only = not self.shell.canvas.unicode
-            draw = partial(scoreboard, surface.sight) if self.big else surface.draw
+            draw = partial(scoreboard, surface.shown) if self.big else surface.draw
             inside = draw(journal, width, height - 1)
         banner = status.banner(snapshot, width)
         if self.back_at is not None:
@@ -68,15 +68,15 @@ class TablePage(VisitingPage):
             return Text()
         if offers := words.offers(self.snapshot, _KEYS):
             return Text(" ".join(offers), NEWS)
-        if remark := status.crowded_out(self.snapshot):
+        if remark := status.recent_talk(self.snapshot):
             return remark
-        if self.surface and self.surface.sight.movable:
+        if self.surface and self.surface.shown.movable:
             return Text("Press v to move.", NEWS) if self.big else self.surface.advice()
         if self.snapshot.state.result:
             return Text(words.standing_text(self.snapshot.state), FAINT)
         if self.surface is None:
             return Text("Press R to read the rules while you wait.", FAINT)
-        out = self.snapshot.you and not self.surface.sight.seated
+        out = self.snapshot.you and not self.surface.shown.seated
         return Text("You are out. Stay to see who wins, and for a rematch." if out else "", FAINT)
 
     def stale_in(self) -> float | None:
@@ -91,7 +91,7 @@ class TablePage(VisitingPage):
         snapshot, surface = self.snapshot, self.surface
         if snapshot is None:
             return [[leave._replace(names=("q", "escape"))]]
-        seated = surface is not None and surface.sight.seated
+        seated = surface is not None and surface.shown.seated
         over = snapshot.state.result is not None
         may_offer = snapshot.you is not None or snapshot.me == snapshot.state.terms.author
         offered = [

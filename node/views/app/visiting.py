@@ -6,30 +6,30 @@ from collections.abc import AsyncIterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from node.errors import user_errors
 from node.plans import Plan, Settings, Visit
 from node.snapshot import Hint, Snapshot
 from node.text import tame
 from node.views.app.game import GamePage
 from node.views.app.journal import Notice
+from node.views.app.layout import FAINT
 from node.views.app.lists import ReadingPage
-from node.views.app.outing import SETBACKS
 from node.views.app.page import Page
-from node.views.app.parts import FAINT
 from node.views.app.prompt import Prompt
-from node.views.app.surfaces import Sight, Surface, surface_for
+from node.views.app.surfaces import Shown, Surface, surface_for
 
 _NOTICES_KEPT = 200
 
 
 class VisitingPage(GamePage):
-    def __init__(self, visit: Visit, plan: Plan, settings: Settings, doorway: Page | None) -> None:
+    def __init__(self, visit: Visit, plan: Plan, settings: Settings, launcher: Page | None) -> None:
         super().__init__()
         self.plan = plan
         self.surface: Surface | None = None  # once play has begun
         self.back_at: int | None = None  # the step on show, while that is not the latest
         self.bell = True
         self.was_linked = False
-        self._visit, self._settings, self._doorway = visit, settings, doorway
+        self._visit, self._settings, self._launcher = visit, settings, launcher
         self._lines: asyncio.Queue[str] = asyncio.Queue()
         self._moved_in: bytes | None = None  # so that a key pressed twice sends one move
         self._wants_moves = False
@@ -43,9 +43,9 @@ class VisitingPage(GamePage):
 
     def show(self, snapshot: Snapshot) -> None:
         before, self.snapshot = self.snapshot, snapshot
-        if self._doorway:
-            self._doorway.close()
-            self._doorway = None
+        if self._launcher:
+            self._launcher.close()
+            self._launcher = None
         if before and before.state.table != snapshot.state.table:
             self.surface, self.back_at, self.notices, before = None, None, [], None
             self.note, self.was_linked = Text(), False
@@ -59,7 +59,7 @@ class VisitingPage(GamePage):
         self.shell.redraw()
 
     def tell(self, notice: RenderableType) -> None:
-        if isinstance(notice, Hint) and self.surface and self.surface.sight.movable:
+        if isinstance(notice, Hint) and self.surface and self.surface.shown.movable:
             self.surface.suggest(notice.move)
         if isinstance(notice, str | Hint):
             notice = Text("\n".join(map(tame, str(notice).splitlines())))
@@ -95,7 +95,7 @@ class VisitingPage(GamePage):
 
     @property
     def place(self) -> int:
-        return self.surface.sight.step.number if self.surface else 0
+        return self.surface.shown.step.number if self.surface else 0
 
     def go_to(self, number: int | None) -> None:
         self.back_at = None if number is None else max(0, number)
@@ -110,14 +110,14 @@ class VisitingPage(GamePage):
         if snapshot is None or step is None:
             self.surface = None
             return
-        sight = Sight(snapshot, step if self.back_at is None else step.line()[self.back_at])
-        self.surface = self.surface or surface_for(snapshot.kit, sight, self)
-        self.surface.see(sight)
+        shown = Shown(snapshot, step if self.back_at is None else step.line()[self.back_at])
+        self.surface = self.surface or surface_for(snapshot.kit, shown, self)
+        self.surface.see(shown)
 
     async def _stay(self) -> None:
         try:
             await self._visit(self.plan, self._settings, self, self._typed())
-        except SETBACKS as error:
+        except user_errors() as error:
             self.shell.close_from(self, error)
         else:
             self.shell.close_from(self)

@@ -1,12 +1,12 @@
 """A surface is one game's part of a table: how it is laid out, and how a move is made on it."""
 
 from node.games.kit import AnyKit
-from node.views.app.surfaces.base import Player, Sight, Surface
+from node.views.app.surfaces.base import Player, Shown, Surface
 from node.views.app.surfaces.coloured_space import ColouredSpaceSurface
 from node.views.app.surfaces.general import GeneralSurface
 from node.views.app.surfaces.territory_control import TerritorySurface
 
-__all__ = ["Player", "Sight", "Surface", "surface_for"]
+__all__ = ["Player", "Shown", "Surface", "surface_for"]
 
 _OWN: dict[str, type[Surface]] = {
     "coloured-space": ColouredSpaceSurface,
@@ -14,5 +14,5 @@ _OWN: dict[str, type[Surface]] = {
 }
 
 
-def surface_for(kit: AnyKit, sight: Sight, player: Player) -> Surface:
-    return _OWN.get(kit.game.name, GeneralSurface)(sight, player)
+def surface_for(kit: AnyKit, shown: Shown, player: Player) -> Surface:
+    return _OWN.get(kit.game.name, GeneralSurface)(shown, player)

@@ -7,12 +7,12 @@ from rich.text import Text
 
 from node.games.kit import Scene
 from node.snapshot import Snapshot
+from node.views.app.layout import Spot
 from node.views.app.page import Key
-from node.views.app.parts import Spot
 from protocol.table import Step
 
 
-class Sight(NamedTuple):
+class Shown(NamedTuple):
     """The position on show: the latest one, unless the person has stepped back."""
 
     snapshot: Snapshot
@@ -55,14 +55,14 @@ class Surface:
     manual: tuple[tuple[str, str], ...] = ()  # for the help: keys, and what they do
     ascii_only = False
 
-    def __init__(self, sight: Sight, player: Player) -> None:
-        self.sight = sight
+    def __init__(self, shown: Shown, player: Player) -> None:
+        self.shown = shown
         self.player = player
         self.new_position()
 
-    def see(self, sight: Sight) -> None:
-        before, self.sight = self.sight, sight
-        if (before.step.head, before.snapshot.me) != (sight.step.head, sight.snapshot.me):
+    def see(self, shown: Shown) -> None:
+        before, self.shown = self.shown, shown
+        if (before.step.head, before.snapshot.me) != (shown.step.head, shown.snapshot.me):
             self.new_position()
 
     def new_position(self) -> None:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from node.games.common.drawing import Lines, beside, width_of
 from node.games.territory_control.drawing import Card
-from node.views.app.parts import spot
+from node.views.app.layout import spot
 
 
 @lru_cache(maxsize=64)

@@ -4,8 +4,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.text import Text
 
 from node.games.coloured_space.drawing import ScoreSheet
-from node.views.app.page import Key
-from node.views.app.parts import (
+from node.views.app.layout import (
     BAD,
     FAINT,
     KEY,
@@ -14,11 +13,12 @@ from node.views.app.parts import (
     Spot,
     heading,
     key_row,
+    left_and_right,
     line,
     spot,
-    spread,
 )
-from node.views.app.surfaces.base import Player, Sight, Surface
+from node.views.app.page import Key
+from node.views.app.surfaces.base import Player, Shown, Surface
 from protocol.games.coloured_space import ColouredSpacePosition
 
 _SEAT_KEYS = "1234567890UVWXYZ"
@@ -44,15 +44,15 @@ class ColouredSpaceSurface(Surface):
         ("1-9, ↑ ↓", "aim, or click on a row; seats from 10 show their key"),
     )
 
-    def __init__(self, sight: Sight, player: Player) -> None:
+    def __init__(self, shown: Shown, player: Player) -> None:
         self._aims: dict[int | None, int] = {}  # by viewer, since people may share a keyboard
-        super().__init__(sight, player)
+        super().__init__(shown, player)
 
     def new_position(self) -> None:
         self._last_digit = ""
 
     def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
-        seats, seated = len(self._position.players), self.sight.seated
+        seats, seated = len(self._position.players), self.shown.seated
         if seats + _PANEL_ROWS + 4 <= height:
             everyone = 2 * seats + _PANEL_ROWS + 5 <= height
             spoken = self._read_out(everyone)
@@ -101,15 +101,15 @@ class ColouredSpaceSurface(Surface):
 
     def click(self, at: Spot) -> bool:
         kind, _, seat = at.name.partition(" ")
-        if kind == "seat" and self.sight.seated:
+        if kind == "seat" and self.shown.seated:
             self._aim(int(seat))
         return kind == "seat"
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         """The kit's score sheet, with each row's key, the aim, and who has gone."""
-        snapshot = self.sight.snapshot
-        rows = ScoreSheet(self.sight.scene).lines(options.max_width - 1, options.ascii_only)
-        aiming = self.sight.seated and self._stacked and len(self._rivals) > 1
+        snapshot = self.shown.snapshot
+        rows = ScoreSheet(self.shown.scene).lines(options.max_width - 1, options.ascii_only)
+        aiming = self.shown.seated and self._stacked and len(self._rivals) > 1
         yield line(" ", rows[0])
         for seat, row in enumerate(rows[1:], 1):
             row.rstrip()
@@ -128,12 +128,12 @@ class ColouredSpaceSurface(Surface):
 
     @property
     def _position(self) -> ColouredSpacePosition:
-        position: ColouredSpacePosition = self.sight.scene.position
+        position: ColouredSpacePosition = self.shown.scene.position
         return position
 
     @property
     def _you(self) -> int:
-        return self.sight.snapshot.you or 0
+        return self.shown.snapshot.you or 0
 
     @property
     def _stacked(self) -> bool:
@@ -174,14 +174,14 @@ class ColouredSpaceSurface(Surface):
 
     def _read_out(self, everyone: bool) -> list[Text]:
         """All of the score, or only that of the player whom the last move changed."""
-        scene = self.sight.scene
-        said = self.sight.snapshot.kit.read_out(scene.position, scene.names)
+        scene = self.shown.scene
+        said = self.shown.snapshot.kit.read_out(scene.position, scene.names)
         pairs = zip(scene.position.players, (scene.before or scene.position).players, strict=True)
         changed = next((index for index, (now, was) in enumerate(pairs) if now != was), 0)
         return [line(text) for text in (said if everyone else [said[changed]])]
 
     def _panel(self, width: int) -> RenderableType:
-        legal = self._position.legal() if self.sight.movable else []
+        legal = self._position.legal() if self.shown.movable else []
         if not self._stacked:
             stack = key_row("s", "I've stacked my boards.", usable=bool(legal))
             return Group(heading("Your first turn"), stack)
@@ -191,10 +191,10 @@ class ColouredSpaceSurface(Surface):
             usable = self._move(key) in legal
             if width < _PANEL:
                 return key_row(key, phrase if key in _ATTACKS else move.title(), usable=usable)
-            return spread(key_row(key, phrase, usable=usable), Text(effect, FAINT), width)
+            return left_and_right(key_row(key, phrase, usable=usable), Text(effect, FAINT), width)
 
         tokens = [offer(key) for key in _TOKENS]
         if width < _PANEL:
             tokens = [line(one, "   ", two) for one, two in (tokens[:2], tokens[2:])]
-        attack = heading(f"Attack {self.sight.scene.names[self._target - 1]}", "bold")
+        attack = heading(f"Attack {self.shown.scene.names[self._target - 1]}", "bold")
         return Group(attack, *map(offer, _ATTACKS), heading("Or spend a token"), *tokens)

@@ -6,9 +6,9 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from node.text import tame
+from node.views.app.layout import FAINT, Columns, Rows, Spot, heading, line
 from node.views.app.lists import Choice, Picker
 from node.views.app.page import Key
-from node.views.app.parts import FAINT, Columns, Rows, Spot, heading, line
 from node.views.app.surfaces.base import Surface
 
 
@@ -19,21 +19,21 @@ class GeneralSurface(Surface):
         self._picker = Picker()
 
     def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
-        if self.sight.movable:
+        if self.shown.movable:
             moves = self._moves()
             rows = min(len(moves.choices), height // 2)
             aside = Rows((heading("Your moves"), 1), (moves, rows), (aside, None))
-        drawing = Rows(("", 1), (self.sight.snapshot.kit.draw(self.sight.scene), None))
+        drawing = Rows(("", 1), (self.shown.snapshot.kit.draw(self.shown.scene), None))
         return Columns((drawing, None), ("", 2), (aside, max(34, width // 3)))
 
     def keys(self) -> list[Key]:
-        return self._moves().keys("play it") if self.sight.movable else []
+        return self._moves().keys("play it") if self.shown.movable else []
 
     def advice(self) -> Text:
         return Text("Pick a move from the list, or press : and type one.", FAINT)
 
     def suggest(self, move: str) -> None:
-        self._picker.place = self.sight.step.position.legal().index(move)
+        self._picker.place = self.shown.step.position.legal().index(move)
 
     def click(self, at: Spot) -> bool:
         found = self.hover(at)
@@ -42,7 +42,7 @@ class GeneralSurface(Surface):
         return found
 
     def hover(self, at: Spot) -> bool:
-        return self.sight.movable and self._moves().point(at)
+        return self.shown.movable and self._moves().point(at)
 
     def scroll(self, at: Spot, way: int) -> bool:
         found = at.name.startswith("row ")
@@ -52,7 +52,7 @@ class GeneralSurface(Surface):
 
     def _moves(self) -> Picker:
         if not self._picker.choices:
-            scene, kit = self.sight.scene, self.sight.snapshot.kit
+            scene, kit = self.shown.scene, self.shown.snapshot.kit
             self._picker.choices = [
                 Choice(
                     line(tame(kit.phrase(move, scene.position, scene.names))),

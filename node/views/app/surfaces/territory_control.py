@@ -9,11 +9,11 @@ from rich.text import Text
 from node.games.common.drawing import width_of
 from node.games.territory_control.drawing import Board, Card, Tally, face_up, hand, last_square
 from node.text import sentence
+from node.views.app.layout import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
 from node.views.app.page import Key
-from node.views.app.parts import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
 from node.views.app.surfaces.base import Surface
 from node.views.app.surfaces.cards import laid_out
-from node.views.app.surfaces.intent import Intent
+from node.views.app.surfaces.draft import Draft
 from protocol.games.contract import IllegalMove, MoveError
 from protocol.games.territory_control.position import TerritoryPosition
 
@@ -31,21 +31,21 @@ class TerritorySurface(Surface):
     )
 
     def new_position(self) -> None:
-        position: TerritoryPosition = self.sight.scene.position
-        side = position.sides[(self.sight.snapshot.you or 1) - 1]
-        self._intent = Intent(position, next(filter(side.holds, range(1, 6)), 1))
-        self._typed: Intent | None = None  # what the line being typed would do
+        position: TerritoryPosition = self.shown.scene.position
+        side = position.sides[(self.shown.snapshot.you or 1) - 1]
+        self._draft = Draft(position, next(filter(side.holds, range(1, 6)), 1))
+        self._typed: Draft | None = None  # what the line being typed would do
         self._keys = ""  # those that may be the start of a typed move
         self._pinned = False  # by a click, so that the mouse can leave the square
 
     def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
         side = width - _BOARD_WIDTH
         cards = self._cards(side)
-        if not self.sight.snapshot.live and height < 24:  # a replay wants the room for its chart
+        if not self.shown.snapshot.live and height < 24:  # a replay wants the room for its chart
             cards = []
         gap = min(3, side - width_of(cards))
         right = Rows(
-            (Columns(("", max(2, gap)), (Tally(self.sight.scene), None)), 3 + (len(cards) <= 7)),
+            (Columns(("", max(2, gap)), (Tally(self.shown.scene), None)), 3 + (len(cards) <= 7)),
             (Columns(("", gap), (Group(*cards), None)), len(cards)),
             ("", int(bool(cards) and height >= 20)),
             (Columns(("", max(2, gap)), (aside, None)), None),
@@ -59,93 +59,93 @@ class TerritorySurface(Surface):
     def keys(self) -> list[Key]:
         cards = [
             Key("12345", self._pick_by_key, "card", "1-5"),
-            Key("r", lambda _: self._intend(self._intent.turned(1)), "turn it"),
+            Key("r", lambda _: self._set_draft(self._draft.turned(1)), "turn it"),
         ]
         squares = [
             Key(
                 ("up", "down", "left", "right"),
-                lambda k: self._intend(self._intent.nudged(k)),
+                lambda k: self._set_draft(self._draft.nudged(k)),
                 "square",
                 "←↑↓→",
             ),
             Key(["tab", "shift+tab"], self._next_open, "next open square"),
             Key(["enter"], lambda _: self._confirm(), "play"),
-            Key(["escape"], lambda _: self._intend(replace(self._intent, square=None))),
+            Key(["escape"], lambda _: self._set_draft(replace(self._draft, square=None))),
         ]
         return [
-            *([] if self._intent.position.connectors_left else cards),
-            *(squares if self.sight.movable else []),
+            *([] if self._draft.position.connectors_left else cards),
+            *(squares if self.shown.movable else []),
             Key(" ", self._space),
             Key("abcdefgh", self._begin_typing),
         ]
 
     def advice(self) -> Text:
-        intent = self._typed or self._intent
-        if intent.square is None:
-            first = "Put a connector on" if intent.position.connectors_left else "Pick a card, then"
+        draft = self._typed or self._draft
+        if draft.square is None:
+            first = "Put a connector on" if draft.position.connectors_left else "Pick a card, then"
             return Text(
                 f"{first} a square with a dot. The most pieces after ten turns wins.", FAINT
             )
-        if move := intent.move:
+        if move := draft.move:
             how = "Enter, or a click on its square," if self._pinned else "Enter"
-            effect = intent.effect(intent.position.play(move))
+            effect = draft.effect(draft.position.play(move))
             return line(
                 (move, "bold"), f" {effect}. ", (f"{how} plays it.", GOOD), style=spot("enter")
             )
-        return Text(sentence(self._refusal(intent.square)), BAD)
+        return Text(sentence(self._refusal(draft.square)), BAD)
 
     def follow(self, typed: str | None) -> None:
         self._typed = None
-        if typed is not None and self.sight.movable:
-            self._typed = replace(self._intent, square=None)
+        if typed is not None and self.shown.movable:
+            self._typed = replace(self._draft, square=None)
             with suppress(MoveError):
-                scene = self.sight.scene
-                move = self.sight.snapshot.kit.parse(typed, scene.position, scene.names)
-                self._typed = self._intent.like(move)
+                scene = self.shown.scene
+                move = self.shown.snapshot.kit.parse(typed, scene.position, scene.names)
+                self._typed = self._draft.like(move)
 
     def suggest(self, move: str) -> None:
-        self._intend(self._intent.like(move))
+        self._set_draft(self._draft.like(move))
         self._pinned = True
 
     def click(self, at: Spot) -> bool:
         kind, _, card = at.name.partition(" ")
-        if kind not in ("board", "card") or not self.sight.seated:
+        if kind not in ("board", "card") or not self.shown.seated:
             return False
-        if at.right or card == str(self._intent.card):
-            self._intend(self._intent.turned(1))
+        if at.right or card == str(self._draft.card):
+            self._set_draft(self._draft.turned(1))
         elif card:
             self._pick(int(card))
-        elif self.sight.movable and (square := self._board().square_at(at.x, at.y)) is not None:
-            if self._pinned and square == self._intent.square:
+        elif self.shown.movable and (square := self._board().square_at(at.x, at.y)) is not None:
+            if self._pinned and square == self._draft.square:
                 self._confirm()
             else:
-                self._intend(replace(self._intent, square=square))
-                self._pinned = self._intent.move is not None
+                self._set_draft(replace(self._draft, square=square))
+                self._pinned = self._draft.move is not None
         return True
 
     def hover(self, at: Spot) -> bool:
-        if at.name != "board" or self._pinned or not self.sight.movable:
+        if at.name != "board" or self._pinned or not self.shown.movable:
             return False
         square = self._board().square_at(at.x, at.y)
-        moved = square != self._intent.square
-        self._intent = replace(self._intent, square=square)
+        moved = square != self._draft.square
+        self._draft = replace(self._draft, square=square)
         return moved
 
     def scroll(self, at: Spot, way: int) -> bool:
-        found = self.sight.movable and at.name.startswith(("board", "card"))
+        found = self.shown.movable and at.name.startswith(("board", "card"))
         if found:
-            self._intend(self._intent.turned(way))
+            self._set_draft(self._draft.turned(way))
         return found
 
-    def _intend(self, intent: Intent) -> None:
-        self._pinned &= intent.square == self._intent.square
-        self._intent, self._keys = intent, ""
+    def _set_draft(self, draft: Draft) -> None:
+        self._pinned &= draft.square == self._draft.square
+        self._draft, self._keys = draft, ""
 
     def _pick(self, card: int) -> None:
-        if not self._intent.position.sides[(self.sight.snapshot.you or 1) - 1].holds(card):
+        if not self._draft.position.sides[(self.shown.snapshot.you or 1) - 1].holds(card):
             self.player.complain(f"You have no card {card} left")
-        elif card != self._intent.card:
-            self._intend(replace(self._intent, card=card, turn="up"))
+        elif card != self._draft.card:
+            self._set_draft(replace(self._draft, card=card, turn="up"))
 
     def _pick_by_key(self, key: str) -> None:
         self._pick(int(key))
@@ -156,40 +156,40 @@ class TerritorySurface(Surface):
 
     def _begin_typing(self, letter: str) -> None:
         """A letter begins a square, and the card that was picked goes with it."""
-        intent = self._intent
-        start = self._keys or ("" if intent.position.connectors_left else f"{intent.card} ")
-        turn = "" if self._keys or intent.turn == "up" else f" {intent.turn}"
+        draft = self._draft
+        start = self._keys or ("" if draft.position.connectors_left else f"{draft.card} ")
+        turn = "" if self._keys or draft.turn == "up" else f" {draft.turn}"
         self._keys = ""
         self.player.type_move(start + letter, turn)
 
     def _next_open(self, key: str) -> None:
-        self._intend(self._intent.on_next_open(1 if key == "tab" else -1))
+        self._set_draft(self._draft.on_next_open(1 if key == "tab" else -1))
 
     def _confirm(self) -> None:
-        if move := self._intent.move:
+        if move := self._draft.move:
             self.player.play(move)
         else:
-            self._intend(self._intent.placed())
+            self._set_draft(self._draft.placed())
 
     def _refusal(self, square: int) -> str:
-        return IllegalMove(self._intent.position.refusal(square)).naming(self.sight.scene.names)
+        return IllegalMove(self._draft.position.refusal(square)).naming(self.shown.scene.names)
 
     def _board(self) -> Board:
-        intent, last = self._typed or self._intent, last_square(self.sight.scene)
-        if not self.sight.movable:
-            return Board(intent.position, last)
-        preview = intent.position.play(move) if (move := intent.move) else None
-        return Board(intent.position, last, intent.position.open_squares(), intent.square, preview)
+        draft, last = self._typed or self._draft, last_square(self.shown.scene)
+        if not self.shown.movable:
+            return Board(draft.position, last)
+        preview = draft.position.play(move) if (move := draft.move) else None
+        return Board(draft.position, last, draft.position.open_squares(), draft.square, preview)
 
     def _hand(self) -> list[Card]:
         """The viewer's cards, or for a spectator the deck."""
-        scene, intent = self.sight.scene, self._typed or self._intent
+        scene, draft = self.shown.scene, self._typed or self._draft
         cards = list((hand(scene) or face_up(scene.position.cards)).cards)
-        if self.sight.seated and not scene.position.connectors_left:
-            chosen = cards[intent.card - 1]
-            cards[intent.card - 1] = replace(chosen, turn=intent.turn, chosen=not chosen.spent)
+        if self.shown.seated and not scene.position.connectors_left:
+            chosen = cards[draft.card - 1]
+            cards[draft.card - 1] = replace(chosen, turn=draft.turn, chosen=not chosen.spent)
         return cards
 
     def _cards(self, width: int) -> list[Text]:
-        chosen = (self._typed or self._intent).card
+        chosen = (self._typed or self._draft).card
         return laid_out(tuple(self._hand()), chosen, width, self.ascii_only)

@@ -11,7 +11,7 @@ from node.views import words
 _MOVES_SHOWN = 3
 
 
-class Stage:
+class DemoView:
     def __init__(self, live: Live) -> None:
         self._live = live
 

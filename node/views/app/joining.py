@@ -6,14 +6,15 @@ from functools import partial
 from rich.console import RenderableType
 from rich.text import Text
 
+from node.errors import user_errors
 from node.games.registry import GAMES
 from node.plans import Join, LanTable, Watch
 from node.text import tame
-from node.views.app.doorway import Doorway
+from node.views.app.context import AppContext
+from node.views.app.launcher import LauncherPage
+from node.views.app.layout import FAINT, GOOD, Rows, cell, heading, line, middle
 from node.views.app.lists import Choice
-from node.views.app.outing import SETBACKS, Outing
 from node.views.app.page import Key
-from node.views.app.parts import FAINT, GOOD, Rows, cell, heading, line, middle
 from node.views.app.prompt import Prompt
 from protocol.invite import BadInvite, Invite
 
@@ -23,9 +24,9 @@ _LOOKING = (
 )
 
 
-class FindingPage(Doorway):
-    def __init__(self, outing: Outing, plan: Join | Watch) -> None:
-        super().__init__(outing)
+class JoiningPage(LauncherPage):
+    def __init__(self, context: AppContext, plan: Join | Watch) -> None:
+        super().__init__(context)
         self._plan = plan
         self.verb = "join" if isinstance(plan, Join) else "watch"
         self.title = f"{self.verb.capitalize()} a table"
@@ -54,10 +55,10 @@ class FindingPage(Doorway):
 
     async def _look(self) -> None:
         try:
-            async for tables in self.outing.lan_tables():
+            async for tables in self.context.lan_tables():
                 self._list(tables)
                 self.shell.redraw()
-        except SETBACKS as error:
+        except user_errors() as error:
             self._while_empty = tame(str(error))
             self._list([])
             self.shell.redraw()

@@ -11,7 +11,7 @@ _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 @dataclass(frozen=True)
-class Intent:
+class Draft:
     position: TerritoryPosition
     card: int
     turn: str = "up"
@@ -28,7 +28,7 @@ class Intent:
         return f"{self.card} {NAMES[self.square]} {turn}"
 
     def like(self, move: str) -> Self:
-        """The intent that makes a canonical move."""
+        """The draft that makes a canonical move."""
         card, square, *turn = move.split()
         if not turn:
             return replace(self, square=SQUARES[square])

@@ -9,27 +9,27 @@ from node.errors import WrongCall
 from node.home import checked_name
 from node.plans import Plan
 from node.text import tame
+from node.views.app.context import AppContext
+from node.views.app.layout import FAINT, line, spot
 from node.views.app.lists import PickerPage
-from node.views.app.outing import Outing
 from node.views.app.page import Key, Page
-from node.views.app.parts import FAINT, line, spot
 from node.views.app.prompt import Prompt
 from node.views.app.table import TablePage
 from protocol import limits
 
 
-def table_page(outing: Outing, plan: Plan, instead: Page | None = None) -> TablePage:
-    settings = replace(outing.settings, linger=math.inf, watch_if_full=True)
-    return TablePage(outing.visit, plan, settings, instead)
+def table_page(context: AppContext, plan: Plan, launcher: Page | None = None) -> TablePage:
+    settings = replace(context.settings, linger=math.inf, watch_if_full=True)
+    return TablePage(context.visit, plan, settings, launcher)
 
 
-class Doorway(PickerPage):
-    def __init__(self, outing: Outing) -> None:
+class LauncherPage(PickerPage):
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.outing = outing
+        self.context = context
 
     def corner(self) -> Text:
-        return line(("You are ", FAINT), (tame(self.outing.name), "bold"), style=spot("n"))
+        return line(("You are ", FAINT), (tame(self.context.name), "bold"), style=spot("n"))
 
     def keys(self) -> list[Key]:
         *rest, back = super().keys()
@@ -40,10 +40,10 @@ class Doorway(PickerPage):
 
         `brokers` are for this table alone, in place of those that the app was started with.
         """
-        settings = self.outing.settings
+        settings = self.context.settings
         if brokers is not None:
             settings = replace(settings, brokers=brokers)
-        self.shell.open(table_page(replace(self.outing, settings=settings), plan, self))
+        self.shell.open(table_page(replace(self.context, settings=settings), plan, self))
 
     def ask_name(self) -> None:
         self.prompt = Prompt("Your name", self._rename, longest=limits.NAME_CHARACTERS)
@@ -55,5 +55,5 @@ class Doorway(PickerPage):
             self.prompt = Prompt("Your name", self._rename, typed, longest=limits.NAME_CHARACTERS)
             self.complain("A name cannot have a # in it")
             return
-        self.outing.settings = replace(self.outing.settings, name=name)
-        self.outing.home.remember_name(name)
+        self.context.settings = replace(self.context.settings, name=name)
+        self.context.home.remember_name(name)

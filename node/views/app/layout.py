@@ -1,4 +1,4 @@
-"""What pages are built from: regions, clickable spots, and the app's few styles."""
+"""What pages are laid out with: regions, clickable spots, and the app's few styles."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ def cell(text: str, width: int) -> str:
     return fitted.plain
 
 
-def spread(left: Text, right: Text, width: int) -> Text:
+def left_and_right(left: Text, right: Text, width: int) -> Text:
     """One line with something at each end. The left gives way."""
     left = left.copy()
     left.truncate(max(0, width - right.cell_len - 1), overflow="ellipsis", pad=True)
