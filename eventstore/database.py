@@ -8,6 +8,9 @@ from pathlib import Path
 
 FORMAT = 1
 _BUSY_SECONDS = 10
+# A short WAL is soon written over. Until then each commit lengthens the file, and so has to
+# sync the file system's own records too.
+_WAL_PAGES = 32
 
 # An event is one blob, and at this page size it is never split, so that salvage can find it
 # in a file that SQLite can no longer read.
@@ -131,6 +134,7 @@ def _check(db: sqlite3.Connection, path: Path, *, thoroughly: bool) -> bool:
 def _prepare(db: sqlite3.Connection, is_new: bool) -> None:
     db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
     _use_wal(db)
+    db.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # without it, macOS leaves writes in the drive's cache
     if is_new:
