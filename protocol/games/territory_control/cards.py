@@ -32,6 +32,7 @@ def turned(pattern: Pattern, turn: str) -> Pattern:
     return pattern
 
 
+@lru_cache(maxsize=256)
 def canonical_turn(pattern: Pattern, turn: str) -> str:
     """The first turn that gives the same pattern as `turn`."""
     return next(first for first in TURNS if turned(pattern, first) == turned(pattern, turn))

@@ -86,10 +86,10 @@ class TerritoryPosition(NamedTuple):
             return [f"connect {name}" for name in names]
         return [
             f"{card} {name} {turn}"
-            for card, pattern in enumerate(self.cards, 1)
+            for card, turns in enumerate(map(attacks, self.cards), 1)
             if self.sides[self.turn - 1].holds(card)
             for name in names
-            for turn in attacks(pattern)
+            for turn in turns
         ]
 
     def play(self, move: str) -> "TerritoryPosition":
