@@ -24,7 +24,7 @@ from protocol.games.territory_control.cards import Pattern, turned
 from protocol.games.territory_control.position import TerritoryPosition
 
 COLOURS = (BLUE, ORANGE)  # by seat
-_MEEPLES, _TERRITORY = "●▲", "○△"
+MEEPLES, TERRITORY = "●▲", "○△"
 _ASCII = str.maketrans("●○▲△·•×■□◉─│┌┐└┘┬┴├┤┼╭╮╰╯━┃┏┓┗┛▸★", "XxOo.*!x.o-|+++++++++++++=#####>*")
 _ROWS = 17  # of the full board
 _GAP = 3
@@ -85,9 +85,9 @@ class Board(Drawing):
         sides = zip(self.position.sides, (self.preview or self.position).sides, strict=True)
         for index, (now, then) in enumerate(sides):
             if then.meeples >> square & 1:
-                return _MEEPLES[index], f"bold #ffffff on {COLOURS[index]}"
+                return MEEPLES[index], f"bold #ffffff on {COLOURS[index]}"
             if (now.territory & then.territory) >> square & 1:
-                return _TERRITORY[index], f"bold {COLOURS[index]}"
+                return TERRITORY[index], f"bold {COLOURS[index]}"
             if then.territory >> square & 1:
                 return "+", f"bold {GREEN}"
             if now.territory >> square & 1:
@@ -193,9 +193,7 @@ class Tally(Drawing):
         for index, side in enumerate(position.sides):
             to_move = position.turn == index + 1 and not self.scene.over
             won = position.outcome is not None and index + 1 in position.outcome.winners
-            key = (
-                f"{'★' if won else '▸' if to_move else ' '} {_MEEPLES[index]} {_TERRITORY[index]} "
-            )
+            key = f"{'★' if won else '▸' if to_move else ' '} {MEEPLES[index]} {TERRITORY[index]} "
             style = f"{'bold ' if to_move or won else ''}{COLOURS[index]}"
             lines.append(
                 Text.assemble(

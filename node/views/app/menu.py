@@ -10,12 +10,12 @@ from node.games.common.drawing import BLUE, ORANGE
 from node.games.registry import GAMES
 from node.plans import Join, Plan, Watch
 from node.views.app.context import AppContext
-from node.views.app.forms import HostForm, PlayForm
 from node.views.app.joining import JoiningPage
 from node.views.app.launcher import LauncherPage, table_page
 from node.views.app.layout import FAINT, KEY, Rows, line, middle
 from node.views.app.library import ReplaysPage, ResumePage, RulesPage, StandingsPage
 from node.views.app.lists import Choice
+from node.views.app.new_game import HostForm, PlayForm
 from node.views.app.page import Key, Page
 
 _LOGO = (

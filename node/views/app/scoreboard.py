@@ -3,30 +3,17 @@
 from collections.abc import Sequence
 from math import ceil
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
 from node.games.common.drawing import BLUE, GREEN, GREY, ORANGE
-from node.games.territory_control.drawing import COLOURS, Board, last_square
+from node.games.territory_control.drawing import COLOURS, MEEPLES, Board, last_square
+from node.views.app.large_print import large_board, large_number
 from node.views.app.layout import BAD, FAINT, Columns, Rows, line, middle
 from node.views.app.surfaces import Shown
 from protocol.games.coloured_space import ColouredSpacePosition
 from protocol.games.territory_control.position import TerritoryPosition
 
-# Three across and five down, from the top left.
-_DIGITS = {
-    "0": "#### ## ## ####",
-    "1": " # ##  #  # ###",
-    "2": "###  #####  ###",
-    "3": "###  ####  ####",
-    "4": "# ## ####  #  #",
-    "5": "####  ###  ####",
-    "6": "####  #### ####",
-    "7": "###  #  #  #  #",
-    "8": "#### ##### ####",
-    "9": "#### ####  ####",
-    "-": "      ###      ",
-}
 _JOURNAL = 5  # rows
 
 Figure = tuple[int, str, str]  # a number, what it counts, and its colour
@@ -88,7 +75,7 @@ def _tile(
     figures = [(number, what, GREY if out else colour) for number, what, colour in figures]
     scale = int(_fit(width, height, len(figures)))
     if scale:
-        columns = [(_big(figure, scale), 17 * scale) for figure in figures]
+        columns = [(_labelled(figure, scale), 17 * scale) for figure in figures]
         digits = Columns(("", None), *columns, ("", None))
         tall = 5 * scale + 1 + (height > 5 * scale + 5)
         return middle(
@@ -107,14 +94,9 @@ def _centred(text: Text) -> Text:
     return text
 
 
-def _big(figure: Figure, scale: int) -> RenderableType:
+def _labelled(figure: Figure, scale: int) -> RenderableType:
     number, what, colour = figure
-    rows = []
-    for row in range(5):
-        dots = " ".join(_DIGITS[digit][row * 3 : row * 3 + 3] for digit in str(number))
-        inked = [("█" * 2 * scale, colour) if dot == "#" else " " * 2 * scale for dot in dots]
-        rows += [line(*inked)] * scale
-    return Rows((middle(Group(*rows), rows[0].cell_len), None), (_centred(line(what)), 1))
+    return Rows((large_number(number, colour, scale), None), (_centred(line(what)), 1))
 
 
 def _territory(
@@ -123,7 +105,7 @@ def _territory(
     last = last_square(shown.scene)
     size = min((height - 2) // 8, (width - 48) // 16)
     board, wide, tall = (
-        (_big_board(position, last, size), 16 * size + 2, 8 * size + 1)
+        (large_board(position, last, size), 16 * size + 2, 8 * size + 1)
         if size >= 3
         else (Board(position, last), 35, 17)
     )
@@ -132,7 +114,7 @@ def _territory(
         _tile(
             shown,
             seat,
-            [(each.pieces.bit_count(), f"{'●▲'[seat - 1]} pieces", COLOURS[seat - 1])],
+            [(each.pieces.bit_count(), f"{MEEPLES[seat - 1]} pieces", COLOURS[seat - 1])],
             f"supply {position.supply(seat)}, turns {each.turns_left}",
             side,
             height - _JOURNAL,
@@ -145,29 +127,3 @@ def _territory(
         (middle(board, height=tall), wide),
         (Rows((tiles[1], None), (story, _JOURNAL)), None),
     )
-
-
-def _big_board(position: TerritoryPosition, last: int | None, size: int) -> RenderableType:
-    """A meeple is a solid tile, and territory a patch of its owner's shape."""
-    rows = []
-    for row in range(7, -1, -1):
-        for y in range(size):
-            label = f"{row + 1} " if y == (size - 2) // 2 else "  "
-            squares = range(row * 8, row * 8 + 8)
-            cells = (_big_square(position, at, at == last, size, y) for at in squares)
-            rows.append(line((label, GREY), *cells))
-    files = "".join(f"{file:^{2 * size - 2}}  " for file in "abcdefgh")
-    return Group(*rows, line(f"  {files}", style=GREY))
-
-
-def _big_square(position: TerritoryPosition, square: int, last: bool, size: int, y: int) -> Text:
-    inside, central = 2 * size - 2, y == (size - 2) // 2
-    if y == size - 1:
-        return Text(" " * 2 * size)
-    for index, side in enumerate(position.sides):
-        if side.meeples >> square & 1:
-            mark = ("[{}]" if last else "{}").format("●▲"[index] * 2) * central
-            return Text.assemble((f"{mark:^{inside}}", f"bold reverse {COLOURS[index]}"), "  ")
-        if side.territory >> square & 1:
-            return Text.assemble((f"{'○△'[index]} " * (size - 1), f"bold {COLOURS[index]}"), "  ")
-    return Text(f"{'·' * central:^{inside}}  ", GREY)

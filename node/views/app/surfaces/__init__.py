@@ -4,7 +4,7 @@ from node.games.kit import AnyKit
 from node.views.app.surfaces.base import Player, Shown, Surface
 from node.views.app.surfaces.coloured_space import ColouredSpaceSurface
 from node.views.app.surfaces.general import GeneralSurface
-from node.views.app.surfaces.territory_control import TerritorySurface
+from node.views.app.surfaces.territory_control.surface import TerritorySurface
 
 __all__ = ["Player", "Shown", "Surface", "surface_for"]
 

@@ -12,8 +12,8 @@ from node.text import sentence
 from node.views.app.layout import BAD, FAINT, GOOD, Area, Columns, Rows, Spot, line, spot
 from node.views.app.page import Key
 from node.views.app.surfaces.base import Surface
-from node.views.app.surfaces.cards import laid_out
-from node.views.app.surfaces.draft import Draft
+from node.views.app.surfaces.territory_control.cards import laid_out
+from node.views.app.surfaces.territory_control.draft import Draft
 from protocol.games.contract import IllegalMove, MoveError
 from protocol.games.territory_control.position import TerritoryPosition
 

@@ -1,0 +1,1 @@
+"""Territory Control in the app."""
