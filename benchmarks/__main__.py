@@ -8,6 +8,7 @@ from benchmarks.figures import Broken, line, summary
 
 ROWS = {
     "move": "a move from one process to another, beside boardgame.io and the floor",
+    "stages": "where the time of that move goes",
     "audit": "audit of 1,000 games, beside bare signature checks",
     "rebuild": "states rebuilt from the store, beside eventsourcing",
     "spectators": "1,000 spectators on Mosquitto, and 200 on the embedded broker",

@@ -1,12 +1,12 @@
 """Two real nodes at one table, played through their standard input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
 from benchmarks.figures import Broken
-from benchmarks.processes import Process, node
+from benchmarks.processes import SCORETAKER, Process, node
 from node.games.registry import GAMES
 from protocol.games.contract import Position
 
@@ -56,10 +56,13 @@ class Match:
 
 
 @contextmanager
-def match(folder: Path, game: str, broker: str | None) -> Iterator[Match]:
+def match(
+    folder: Path, game: str, broker: str | None, program: Sequence[str] = (SCORETAKER,)
+) -> Iterator[Match]:
     """With no broker, the host runs the embedded one."""
     through = ("--broker", broker) if broker else ()
-    with node(folder, "Ann", "host", game, "--seats", 2, *through, "--json") as host:
+    hosting = ("host", game, "--seats", 2, *through, "--json")
+    with node(folder, "Ann", *hosting, program=program) as host:
         invite = host.until("invite")["invite"]
-        with node(folder, "Bo", "join", invite, "--json") as guest:
+        with node(folder, "Bo", "join", invite, "--json", program=program) as guest:
             yield Match(host, guest, invite)

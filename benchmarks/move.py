@@ -11,7 +11,7 @@ from statistics import median
 from typing import NamedTuple, Self
 
 from benchmarks.figures import Broken, Row, at_most, in_turns, percentile, ratio, reported, skipped
-from benchmarks.match import match
+from benchmarks.match import Match, match
 from benchmarks.processes import (
     ENVIRONMENT,
     GET_MOSQUITTO,
@@ -71,16 +71,18 @@ def through_mosquitto(game: str) -> Latency:
 
 
 def scoretaker(game: str, broker: str | None) -> Latency:
-    """Every move counts, the first and last of each game too. Rematches supply enough."""
-    times = []
     with scratch() as folder, match(folder, game, broker) as table:
-        for _ in range(MOVES):
-            if table.position.outcome:
-                table.rematch()
-            move = table.choose()
-            time.sleep(PAUSE)
-            times.append(table.play(move))
-    return Latency.of(times)
+        return Latency.of(list(timed_moves(table, MOVES)))
+
+
+def timed_moves(table: Match, count: int) -> Iterator[float]:
+    """Every move counts, the first and last of each game too. Rematches supply enough."""
+    for _ in range(count):
+        if table.position.outcome:
+            table.rematch()
+        move = table.choose()
+        time.sleep(PAUSE)
+        yield table.play(move)
 
 
 def floor() -> Latency:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -95,9 +95,11 @@ def _peak_mib(pid: int) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def node(home: Path, name: str, *arguments: object) -> Process:
+def node(
+    home: Path, name: str, *arguments: object, program: Sequence[str] = (SCORETAKER,)
+) -> Process:
     options = ("--home", home / name, "--name", name, "--listen", "127.0.0.1:0")
-    return Process(SCORETAKER, *arguments, *options)
+    return Process(*program, *arguments, *options)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from benchmarks import __main__ as command
-from benchmarks import figures, startup
+from benchmarks import figures, stages, startup
 from benchmarks.crowd import packet, payload_of
 from node.network.packets import Cutter
 
@@ -48,6 +48,13 @@ def test_a_light_spectator_frames_packets_as_a_node_does(size):
     cutter.feed(publish + b"\x30")
     assert cutter.cut() == publish
     assert payload_of(publish) == b"x" * size
+
+
+def test_a_last_move_is_cut_into_stages_though_both_nodes_sign():
+    mover = [(5, "add"), (11, "handle"), (12, "handle"), (15, "add_own"), (19, "add_own done")]
+    other = [(30, "handle"), (37, "add"), (45, "add done"), (46, "add_own"), (50, "publish")]
+    nodes = [other, [*mover, (24, "publish")]]
+    assert stages.stages(10, 54, nodes) == [2, 3, 4, 5, 6, 7, 8, 9]
 
 
 def gives_up(quick):

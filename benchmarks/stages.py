@@ -1,0 +1,103 @@
+"""Where a move's time goes, by marks on one clock in both processes.
+
+Run as a module, this is the `scoretaker` command, which prints its marks when it exits.
+"""
+
+import atexit
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+from benchmarks.figures import Row, reported, skipped
+from benchmarks.match import match
+from benchmarks.move import MOVES, timed_moves
+from benchmarks.processes import GET_MOSQUITTO, MOSQUITTO, mosquitto, scratch
+
+Mark = tuple[float, str]
+
+_STAGES = (
+    "Mover: wake, and read the line",
+    "Mover: parse, check and sign",
+    "Mover: commit",
+    "Mover: add to the table, and encrypt",
+    "Publish, Mosquitto, wake and receive",
+    "Other: decrypt, decode and verify",
+    "Other: commit",
+    "Other: fold, list the legal moves and print",
+)
+
+
+def rows(quick: bool) -> Iterator[Row]:
+    if not MOSQUITTO:
+        yield skipped("Through Mosquitto", GET_MOSQUITTO)
+        return
+    program = (sys.executable, "-m", __name__)
+    with (
+        scratch() as folder,
+        mosquitto(folder) as (_, address),
+        match(folder, "tc", address, program) as table,
+    ):
+        spans = [
+            (table.typed_at, table.typed_at + milliseconds / 1000)
+            for milliseconds in timed_moves(table, 60 if quick else MOVES)
+        ]
+        nodes = []
+        for player in (table.host, table.guest):
+            player.type("/quit")
+            nodes.append(player.until("marks")["marks"])
+    moves = [stages(began, ended, nodes) for began, ended in spans]
+    for stage, seconds in zip(_STAGES, zip(*moves, strict=True), strict=True):
+        yield reported(stage, f"median {median(seconds) * 1000:.2f} ms")
+
+
+def stages(began: float, ended: float, nodes: Sequence[Sequence[Mark]]) -> list[float]:
+    """How long each stage of one move took. The mover is the first to store its own event."""
+    during = [[mark for mark in marks if began <= mark[0] <= ended] for marks in nodes]
+    mover, other = sorted(during, key=lambda marks: _first(marks, "add_own", default=ended))
+    moments = [began, *_round_the_commit(mover, "add_own")]
+    moments.append(_first([mark for mark in mover if mark[0] > moments[-1]], "publish", ended))
+    moments += [*_round_the_commit(other, "add"), ended]
+    return [later - earlier for earlier, later in pairwise(moments)]
+
+
+def _first(marks: Sequence[Mark], name: str, default: float) -> float:
+    return next((at for at, mark in marks if mark == name), default)
+
+
+def _round_the_commit(marks: Sequence[Mark], method: str) -> tuple[float, float, float]:
+    """When the session took the message, and when its commit began and ended."""
+    start, end = (next(at for at, mark in marks if mark == m) for m in (method, f"{method} done"))
+    return max(at for at, mark in marks if mark == "handle" and at <= start), start, end
+
+
+def _mark(owner: type, method: str, marks: list[Mark]) -> None:
+    original, done = getattr(owner, method), f"{method} done"
+
+    def marked(*arguments: Any, **keywords: Any) -> Any:
+        marks.append((time.perf_counter(), method))
+        result = original(*arguments, **keywords)
+        marks.append((time.perf_counter(), done))
+        return result
+
+    setattr(owner, method, marked)
+
+
+def _run_with_marks() -> None:
+    from eventstore.store import Store
+    from node.cli.main import main
+    from node.network.link import Link
+    from node.session.session import Session
+
+    marks: list[Mark] = []
+    for owner, method in (Session, "handle"), (Store, "add_own"), (Link, "publish"), (Store, "add"):
+        _mark(owner, method, marks)
+    atexit.register(lambda: print(json.dumps({"type": "marks", "marks": marks}), flush=True))
+    main()
+
+
+if __name__ == "__main__":
+    _run_with_marks()
