@@ -1,5 +1,6 @@
 """The entry point. Commands import what they need when they run, so that start-up stays quick."""
 
+import gc
 import io
 import os
 import sys
@@ -48,6 +49,8 @@ def scoretaker(
 
 
 def main() -> None:
+    # Collecting among the imports, at the start and at the exit, took a fifth of a short run.
+    gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console may be ASCII or Windows-1252
             stream.reconfigure(errors="replace")
@@ -64,6 +67,7 @@ def main() -> None:
 
         message, code = _explain(error)
         print(tame(message), file=sys.stderr)
+    gc.freeze()
     sys.exit(code)
 
 
