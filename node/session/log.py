@@ -14,6 +14,7 @@ from protocol.table import Table
 
 # Events come in any order, so one that is turned down may be welcome in a moment.
 _MOST_HELD_BACK = 2048
+_LOOKS_FOR_AN_OFFER = 16
 # A frame with this much junk is dropped there: checking the rest would hold up the game.
 _MOST_JUNK = 16
 
@@ -27,6 +28,7 @@ class Log:
         self.table: Table | None = None
         self.admission: Admission | None = None
         self._held_back: dict[Pair, AnyEvent] = {}  # not verified yet
+        self._offers = 0  # since all of those were last looked at
         self._news: list[AnyEvent] = []
         self._junk = 0
         for table in store.tables():
@@ -62,7 +64,7 @@ class Log:
                 self._junk += 1
                 if self._junk > _MOST_JUNK:
                     break
-        if taken := self._take(offered):
+        if taken := self._take_at_a_fair_cost(offered):
             self.store.add(taken)
         return [] if is_doubtful or self._junk else ids
 
@@ -80,6 +82,21 @@ class Log:
         self._add(event)
         return event
 
+    def _take_at_a_fair_cost(self, offered: list[AnyEvent]) -> list[AnyEvent]:
+        """After a fork any event may make others welcome, and a flood must not buy a search of
+        all that is held back with each small frame."""
+        self._offers += len(offered)
+        has_forks = self.table and self.table.plays.forkers
+        if not has_forks or self._offers * _LOOKS_FOR_AN_OFFER >= len(self._held_back):
+            self._offers = 0
+            return self._take(offered)
+        older, self._held_back = self._held_back, {}
+        taken = self._take(offered)
+        newer, self._held_back = self._held_back, older
+        for event in newer.values():
+            self._hold_back(event)
+        return taken
+
     def _take(self, offered: list[AnyEvent]) -> list[AnyEvent]:
         taken: list[AnyEvent] = []
         while offered:
@@ -95,10 +112,9 @@ class Log:
                 else:
                     self._junk += 1
             offered = []
-            if not more_welcome and (branch := self._branch_that_counts()):
-                taken += branch
-                for event in branch:
-                    more_welcome |= self._add(event)
+            for event in self._branch_that_counts():
+                more_welcome |= self._add(event)
+                taken.append(event)
             if more_welcome:
                 offered, self._held_back = list(self._held_back.values()), {}
         return taken

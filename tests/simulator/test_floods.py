@@ -1,8 +1,11 @@
 """Two nodes keep different parts of a flood of forks, and must still agree on the game."""
 
+from unittest.mock import patch
+
 import pytest
 
 from node.session import admission
+from node.session.admission import Admission
 from tests.simulator.person import Person
 from tests.simulator.scenes import lobby, seated, signed, turn_cheat, until, watch_traffic, whisper
 
@@ -90,6 +93,17 @@ def test_a_forged_event_makes_no_room_for_a_branch(world, few_strays):
         branch[forged].signature = bytes(64)
         whisper(bo, branch)
     assert len(bo.node.table.feeds.held) == held
+
+
+def test_a_small_frame_of_forks_does_not_cost_a_search_of_the_whole_flood(world, few_strays):
+    ann, bo = seated(world)
+    cheat = turn_cheat(ann)
+    forks = [cheat.after(cheat.feed[0], "say", text="Or") for _ in range(400)]
+    whisper(bo, forks[:300])
+    with patch.object(Admission, "_would_count", return_value=False) as look:
+        for fork in forks[300:]:
+            whisper(bo, [fork])
+    assert 100 <= look.call_count < 100 * 20
 
 
 def test_nodes_do_not_mend_a_flooders_page_for_ever(world, few_strays):
