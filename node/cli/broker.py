@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from node.cli.flags import Json, Listen, UnusedHome, UnusedPlain
+from node.cli.flags import Json, Listen
 
 
 def broker(
     listen: Listen = None,
-    home: UnusedHome = None,
-    plain: UnusedPlain = False,
     as_json: Json = False,
 ) -> None:
     """Run only the embedded broker, until Ctrl-C.

@@ -15,8 +15,6 @@ def demo(
     game: Annotated[str, Argument(metavar="[GAME]")] = "territory-control",
     log: Annotated[Path | None, Option("--log", metavar="FILE", help="Keep the log.")] = None,
     options: flags.GameOptions = None,
-    home: Annotated[Path | None, Option("--home", hidden=True)] = None,
-    listen: flags.UnusedListen = None,
     plain: flags.Plain = False,
     json: flags.Json = False,
 ) -> None:

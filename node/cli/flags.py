@@ -39,8 +39,6 @@ Listen = Annotated[
     str | None,
     Option("--listen", metavar="HOST:PORT", help="Where the embedded broker listens."),
 ]
-# For commands that stay on loopback anyway, so that a script can pass it to every command.
-UnusedListen = Annotated[str | None, Option("--listen", hidden=True)]
 BotLevel = Annotated[
     str | None, Option("--bot", metavar="LEVEL", help="random, easy or hard plays this seat.")
 ]
@@ -53,15 +51,11 @@ GameOptions = Annotated[
 ]
 Plain = Annotated[bool, Option("--plain", help="Lines in, lines out, no full screen.")]
 Json = Annotated[bool, Option("--json", help="One JSON object a line.")]
-# For commands that they do not change, so that a script can pass them to every command.
-UnusedHome = Annotated[Path | None, Option("--home", hidden=True)]
-UnusedPlain = Annotated[bool, Option("--plain", hidden=True)]
 
 
 def in_terminal() -> bool:
     """Whether a person is there, at a terminal that can show a full screen."""
-    streams = (sys.stdin, sys.stdout)
-    return all(stream and stream.isatty() for stream in streams) and os.getenv("TERM") != "dumb"
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
 
 
 def typed_options(pairs: list[str] | None) -> dict[str, str]:

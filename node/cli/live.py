@@ -31,7 +31,6 @@ def play(
     name: flags.Name = None,
     bot: flags.BotLevel = None,
     think: flags.Think = 1.0,
-    listen: flags.UnusedListen = None,
     plain: flags.Plain = False,
     json: flags.Json = False,
 ) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from node.cli import broker, demo, flags, live, logs, post, study, tabletop
+from node.cli.parsing import Command
 from node.errors import as_failure
 
 _EXAMPLES = """\b
@@ -27,7 +28,7 @@ app = typer.Typer(
 )
 for module in (demo, live, post, logs, tabletop, study, broker):
     for name, command in module.COMMANDS.items():
-        app.command(name)(command)
+        app.command(name, cls=Command)(command)
 
 
 @app.callback(invoke_without_command=True, epilog=_EXAMPLES)
@@ -51,9 +52,7 @@ def scoretaker(
 def main() -> None:
     # Collecting among the imports, at the start and at the exit, took a fifth of a short run.
     gc.set_threshold(50_000)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a console may be ASCII or Windows-1252
-            stream.reconfigure(errors="replace")
+    _mend_streams()
     try:
         code = app(prog_name="scoretaker", standalone_mode=False)
         sys.stdout.flush()
@@ -69,6 +68,15 @@ def main() -> None:
         print(tame(message), file=sys.stderr)
     gc.freeze()
     sys.exit(code)
+
+
+def _mend_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):  # a console may be ASCII or Windows-1252
+            stream.reconfigure(errors="replace")
 
 
 def _explain(error: Exception) -> tuple[str, int]:

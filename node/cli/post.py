@@ -33,7 +33,7 @@ def move(
     from node.views.json_view import emit
     from node.views.words import DELIVERY
 
-    line = " ".join(text).strip()
+    line = " ".join(" ".join(text).split())
     if not line or line.startswith("/"):
         raise WrongCall("`move` takes a move; for anything else, use `scoretaker resume`.")
     settings = Settings(home, name, tuple(brokers or ()), ca, listen, linger=float("inf"))

@@ -7,6 +7,8 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
+from node.text_files import decoded_line
+
 _CHUNK = 65536
 _LONGEST_LINE = 16384  # bytes; the rest of a longer one is dropped, and the session refuses it
 
@@ -17,21 +19,12 @@ async def typed_lines() -> AsyncIterator[str]:
         *lines, unfinished = (unfinished + chunk).split(b"\n")
         unfinished = unfinished[:_LONGEST_LINE]
         for line in lines:
-            yield _decoded(line)
+            yield decoded_line(line).rstrip("\r")
     if unfinished:
-        yield _decoded(unfinished)
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode().rstrip("\r")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace").rstrip("\r")
+        yield decoded_line(unfinished)
 
 
 async def _read() -> bytes:
-    if sys.stdin is None:
-        return b""
     loop = asyncio.get_running_loop()
     chunk: asyncio.Future[bytes] = loop.create_future()
 

@@ -86,24 +86,19 @@ def balance(
       scoretaker balance b -o hands=handless --games 50
     """
     from node.bots.pool import on_every_core
+    from node.games.options import checked_options
     from node.games.registry import GAMES
     from node.games.territory_control.bots_balance import add_up, fixtures, self_play
     from node.views.balance import balance_json, balance_report
     from node.views.console import make_console
     from node.views.json_view import emit
     from node.views.progress import ProgressBar
-    from protocol.games.contract import BadOptions
 
     _check_think(think)
     kit, typed = GAMES.kit("territory-control"), typed_options(options)
     if "deck" in typed:
         raise WrongCall("Name the deck once, as in `scoretaker balance b`, and not with -o.")
-    try:
-        chosen = kit.options({**typed, "deck": deck})
-    except BadOptions as error:
-        raise WrongCall(
-            f"Cannot use that deck or option: {error}; see `scoretaker rules tc`."
-        ) from None
+    chosen = checked_options({**typed, "deck": deck}, kit)
     records = []
     with ProgressBar("Playing") as progress:
         progress(0)

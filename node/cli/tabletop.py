@@ -27,7 +27,6 @@ def score(
         Path | None,
         Option("--save", metavar="FILE", help="Keep a transcript here, or go on with one."),
     ] = None,
-    home: flags.UnusedHome = None,
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
@@ -59,7 +58,6 @@ def score(
 def rules(
     game: flags.GameName,
     options: flags.GameOptions = None,
-    home: flags.UnusedHome = None,
     plain: flags.Plain = False,
     as_json: flags.Json = False,
 ) -> None:
@@ -70,8 +68,8 @@ def rules(
       scoretaker rules coloured-space
       scoretaker rules tc -o deck=b
     """
+    from node.games.options import checked_options
     from node.games.registry import GAMES
-    from node.transcripts.setup import checked_options
     from node.views.console import as_text, make_console
     from node.views.json_view import emit
 

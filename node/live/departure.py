@@ -82,4 +82,5 @@ class Departure:
         role, snapshot = self._session.role, self._session.snapshot
         if snapshot is None or not role.follows or role.part == "player":
             return False
-        return any(snapshot.presence.get(seat) == "online" for seat in snapshot.state.seating.seats)
+        seats = snapshot.state.seating.seats
+        return snapshot.linked and any(snapshot.presence[seat] != "gone" for seat in seats)

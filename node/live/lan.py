@@ -111,7 +111,7 @@ class Keeper:
         brokers = tuple(station.served_at() or station.route.brokers)
         listing = None
         if station.route.listed and not state.result:
-            joined = len(state.seating.players or state.seating.applicants)
+            joined = len(state.seating.entrants)
             listing = LanTable(
                 str(Invite(self._code, brokers)),
                 state.terms.game,

@@ -50,5 +50,5 @@ def _places(state: State, names: Mapping[bytes, str]) -> dict[bytes, Part]:
     """The part that each key of this home has at a table."""
     seating = state.seating
     places: dict[bytes, Part] = dict.fromkeys(seating.score_takers, "score-taker")
-    places.update(dict.fromkeys(seating.players or seating.applicants, "player"))
+    places.update(dict.fromkeys(seating.entrants, "player"))
     return {key: part for key, part in places.items() if key in names}

@@ -9,7 +9,7 @@ from node.live.keyboard import Keyboard
 from node.live.lan import Keeper
 from node.live.runner import Runner
 from node.live.station import Station
-from node.messages import MoveOn, Reach, TurnedAway
+from node.messages import MoveOn, Reach, TurnedAway, Typed
 from node.plans import Settings
 from node.session.role import Role
 from node.session.session import Session
@@ -24,17 +24,22 @@ _ON_RESUMING = 10.0  # the others may be starting again too
 async def sit(
     station: Station, code: Code, role: Role, settings: Settings, view: View, keyboard: Keyboard
 ) -> None:
+    is_quitting = False
     while True:
         station.note_route(code)
         invite = "" if station.route.company else station.invite(code)
         session = Session(code, role, station.store, GAMES, os.urandom)
         runner = Runner(session, settings, view, _patience(station, role))
         await runner.send(Reach(invite, station.own_link))
+        if is_quitting:  # it still calls at the new table, to leave its join there
+            await runner.send(Typed("/quit"))
         runner.links.add(station.addresses())
         runner.beside(keyboard.feed(runner))
         if station.lan:
             runner.beside(Keeper(station, station.lan, runner).run())
-        match await runner.run():
+        ending = await runner.run()
+        is_quitting = runner.departure.is_quitting
+        match ending:
             case MoveOn(code=code):
                 role = replace(role, returning=True)
             case TurnedAway(message=message, already_there=True):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from node.errors import Unreached, WrongCall
 from node.games.kit import LEVELS
+from node.games.options import checked_options
 from node.games.registry import GAMES
 from node.home import Home, checked_name
 from node.live.keyboard import Keyboard
@@ -22,7 +23,6 @@ from node.plans import Host, Join, Plan, Play, Resume, Settings, Watch
 from node.session.opening import Terms, open_table
 from node.session.role import Part, Role
 from node.snapshot import View
-from protocol.games.contract import BadOptions
 from protocol.invite import Code, Invite
 
 _LOOPBACK = "127.0.0.1:0"
@@ -121,12 +121,7 @@ def terms_for(plan: Play | Host) -> Terms:
         raise WrongCall(f"{kit.title} is for {allowed} players; change --seats.")
     if plan.clock is not None and not 1 <= plan.clock <= _LONGEST_CLOCK:
         raise WrongCall("A turn's time is from 1 second to a year; change --clock.")
-    try:
-        return Terms(kit.game, kit.options(plan.options), seats, plan.clock)
-    except BadOptions as error:
-        raise WrongCall(
-            f"{str(error).rstrip('.')}; see `scoretaker rules {kit.game.name}`."
-        ) from None
+    return Terms(kit.game, checked_options(plan.options, kit), seats, plan.clock)
 
 
 def _role(station: Station, part: Part, name: str | None = None) -> Role:

@@ -118,7 +118,7 @@ class Caution:
         if position and not state.result:
             others = {seating.seats[seat - 1] for seat in {*position.seats_in} - state.quit}
         elif self._me == state.terms.author or seating.players:
-            others = {*(seating.players or seating.applicants)}
+            others = {*seating.entrants}
         else:
             others = {state.terms.author}
         return others - {self._me}
@@ -129,7 +129,7 @@ def has_loose_ends(table: Table) -> bool:
     state, feeds, starts = table.state, table.feeds, table.lobby.starts
     if any(id not in feeds.reached for start in starts for id in start.body.players):
         return True
-    for person in (state.terms.author, *(state.seating.players or state.seating.applicants)):
+    for person in (state.terms.author, *state.seating.entrants):
         feed = feeds.of(person)
         if feed.waiting:
             return True

@@ -43,7 +43,7 @@ class Exchange:
             return ()
         state = self._log.table.state
         seating = state.seating
-        places = (state.terms.author, *(seating.players or seating.applicants))
+        places = (state.terms.author, *seating.entrants)
         return tuple(dict.fromkeys((*places, *seating.score_takers)))
 
     def deadline(self) -> float:

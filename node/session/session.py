@@ -111,6 +111,8 @@ class Session:
         """Whether someone who is online is about to answer, so that to leave now would be rash."""
         if self._place is None or not self.role.takes_part:
             return False
+        if self._place.rematch.go_at < math.inf:
+            return True
         state, exchange = self._place.state, self._exchange
         online = {
             person for person in exchange.people if exchange.peers.presence(person) == "online"

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from node.errors import WrongCall
 from node.games.kit import AnyKit
+from node.games.options import checked_options
 from node.text_files import read_lines
 from node.transcripts.live import LiveScore
 from node.transcripts.reading import MOST_BYTES, scorer_for, scores
 from node.transcripts.report import score_json, show
 from node.transcripts.saving import is_taken, refuse_to_replace, resumed, save
 from node.transcripts.scorer import Scorer
-from node.transcripts.setup import Setup, checked_options, needs_draw, players_in
+from node.transcripts.setup import Setup, needs_draw, players_in
 from node.transcripts.stdin import piped_lines, typed_lines, whole_input
 from node.views.console import make_console
 from node.views.json_view import emit

@@ -111,7 +111,7 @@ class LiveScore:
 
     def _say(self, text: str) -> None:
         if self._json:
-            emit({"type": "info", "message": text})
+            emit({"type": "notice", "message": text})
         else:
             self._console.print(text, soft_wrap=True)
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from node.games.common.typed import folded
 from node.games.kit import AnyKit
+from node.games.options import checked_options
 from node.text import listed, quoted
 from node.transcripts.lines import (
     Saying,
@@ -14,7 +15,7 @@ from node.transcripts.lines import (
 from node.transcripts.read_outs import ReadOuts
 from node.transcripts.recognising import saying_in
 from node.transcripts.score import Act, Score
-from node.transcripts.setup import Setup, checked_draw, checked_options
+from node.transcripts.setup import Setup, checked_draw
 from protocol.games.contract import IllegalMove, MoveError
 
 Heard = Literal["nothing", "talk", "read-out", "act", "undo"]

@@ -9,7 +9,7 @@ from node.errors import WrongCall
 from node.games.common.typed import folded
 from node.games.kit import AnyKit
 from node.text import quoted, tame
-from protocol.games.contract import BadOptions, Options
+from protocol.games.contract import Options
 
 _SETTING = re.compile(r"\s*#:\s*(game|draw|option|player)\s+(\S.*)", re.I)
 
@@ -73,15 +73,6 @@ def _unquoted(value: str) -> str:
         return str(json.loads(straight)) if straight.startswith('"') else value
     except ValueError:
         return value
-
-
-def checked_options(typed: Mapping[str, str], kit: AnyKit) -> Options:
-    try:
-        options = kit.options(typed)
-        kit.game.check(options)
-    except BadOptions as error:
-        raise WrongCall(f"Check the options: {error}.") from None
-    return options
 
 
 def needs_draw(kit: AnyKit, options: Options) -> bool:

@@ -48,7 +48,7 @@ class JsonView(LineView):
 
 def live_state_json(snapshot: Snapshot) -> dict[str, object]:
     seating = snapshot.state.seating
-    joined = [seating.names[person] for person in seating.players or seating.applicants]
+    joined = [seating.names[person] for person in seating.entrants]
     return state_json(snapshot.state) | {"you": snapshot.you, "joined": joined}
 
 

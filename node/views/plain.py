@@ -137,7 +137,7 @@ def _arrivals(now: Snapshot, before: Snapshot | None) -> Iterator[str]:
     seating, old = now.state.seating, before.state.seating if before else None
     if seating is old:
         return
-    for person in seating.players or seating.applicants:
+    for person in seating.entrants:
         if not (old and person in old.applicants):
             you = " (you)" if person == now.me else ""
             yield f"{words.guest_name(now.state, person)}{you} is in."

@@ -34,7 +34,7 @@ def seat_names(state: State) -> list[str]:
 
 def people(state: State) -> list[str]:
     """The seats, or before the draw whoever has asked for one."""
-    keys = state.seating.players or state.seating.applicants
+    keys = state.seating.entrants
     return seat_names(state) or [guest_name(state, key) for key in keys]
 
 

@@ -24,6 +24,11 @@ class Seating:
     void: bool = False
     faults: tuple[Fault, ...] = ()
 
+    @property
+    def entrants(self) -> tuple[bytes, ...]:
+        """Those who play or, until the start, who have asked to."""
+        return self.players or self.applicants
+
     def name_of(self, author: bytes) -> str:
         """A name that nobody else at the table has."""
         name = self.names.get(author, "")

@@ -55,6 +55,11 @@ def test_the_last_line_of_a_script_is_answered_before_the_node_leaves(night):
     assert (done.returncode, "Hint: " in done.stdout) == (0, True)
 
 
+def test_closed_streams_are_like_empty_ones(night):
+    closing = ("sh", "-c", 'exec "$@" <&- >&-', "sh")
+    assert night.run("Ann", "play", "csg", prefix=closing).returncode == 0
+
+
 def test_a_hint_is_a_move_that_can_be_typed(night):
     ann = night.start("Ann", "play", "tc", "--think", 0.05)
     step = ann.until(lambda state: state["turn"] and state["turn"] == state["you"])["step"]

@@ -26,7 +26,8 @@ def test_a_game_by_post_is_joined_drawn_and_finished(night, mosquitto):
     assert call("Ann", "resume")["state"]["phase"] == "draw"
     first, second = call("Bo", "resume")["state"]["seats"]
 
-    assert "turn" in call(second, "move", table, "stack", code=1)["stderr"]
+    unquoted = ["Corner", "the", "Greens", "(Points)", "-1"]
+    assert "turn" in call(second, "move", table, *unquoted, code=1)["stderr"]
     moved = call(first, "move", table, "I've stacked my boards.")
     assert (moved["state"]["step"], moved["delivery"]["delivery"]) == (1, "at-broker")
 
@@ -40,6 +41,9 @@ def test_a_game_by_post_is_joined_drawn_and_finished(night, mosquitto):
     result = call(second, "resume")["state"]["result"]
     assert result == {"winners": [second], "reason": "resigned", "standing": "agreed"}
     assert retained_at(mosquitto) == []
+
+    rematch = call(second, "resume", table, lines="/rematch\n")["invite"]["invite"]
+    assert call(first, "join", rematch)["state"]["joined"] == [second, first]
 
 
 def test_a_move_is_delivered_at_once_to_a_seat_that_is_online(night, mosquitto):

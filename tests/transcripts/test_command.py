@@ -76,9 +76,11 @@ def test_at_a_terminal_it_asks_who_plays_and_prompts_each_by_name():
 
 
 def test_every_command_takes_the_flags_that_a_script_passes_to_all():
+    shared = ["--home", "h", "--name=Ann", "--listen", "127.0.0.1:0", "--plain", "--json"]
     for name, command in get_command(app).commands.items():
-        taken = {spelling for flag in command.params for spelling in flag.opts}
-        assert taken >= {"--home", "--plain", "--json"}, name
+        needed = [p for p in command.params if p.required and p.param_type_name == "argument"]
+        context = command.make_context(name, ["x"] * len(needed) + shared)
+        assert context.args == [] and "Ann" not in str(context.params.get("home")), name
 
 
 def test_rules_as_json_and_score_leave_a_home_alone(tmp_path):

@@ -28,7 +28,7 @@ def _players(snapshot: Snapshot, room: int) -> RenderableType:
     state = snapshot.state
     least, most = state.terms.seats
     players = sorted(
-        state.seating.players or state.seating.applicants,
+        state.seating.entrants,
         key=lambda key: (key != state.terms.author, state.seating.names[key].casefold()),
     )
     rows = [_person(snapshot, key) for key in players]

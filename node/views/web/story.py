@@ -67,7 +67,7 @@ def _frame(snapshot: Snapshot) -> Json:
         "over": state.result is not None,
     }
     if scene is None:
-        keys = (state.seating.players or state.seating.applicants)[: state.terms.seats[1]]
+        keys = state.seating.entrants[: state.terms.seats[1]]
         seats = [_seat(snapshot, key, words.guest_name(state, key), []) for key in keys]
         free = state.terms.seats[1] - len(seats) if state.phase == "lobby" else 0
         return frame | {"board": {"kind": "lobby", "free": free}, "seats": seats}
