@@ -17,9 +17,10 @@ from node.live.visit import visit
 from node.network import loop
 from node.network.broker import parse_listen
 from node.network.interfaces import lan_addresses
-from node.plans import Join, LanTable, Plan, Play, Settings, Visit, Watch
+from node.plans import Join, LanTable, Plan, Play, Resume, Settings, Visit, Watch
 from node.snapshot import View
 from node.text import tame
+from node.views.lines import LineView
 from node.views.relay import Relay
 
 T = TypeVar("T")
@@ -71,12 +72,12 @@ async def attend(plan: Plan | None, settings: Settings, front: Front) -> None:
         view, lines = Relay(line_view(front.json)), typed_lines()
         if isinstance(plan, Join | Watch) and not plan.invite:
             plan = replace(plan, invite=await _pick(plan, settings, front, lines))
-        if isinstance(plan, Play) and not settings.bot and not sys.stdin.isatty():
+        if isinstance(plan, Play | Resume) and not settings.bot and not sys.stdin.isatty():
             lines = _in_turn(lines, view)
         await visitor(plan, replace(settings, linger=0 if settings.bot else _LINGER), view, lines)
 
 
-def line_view(json: bool) -> View:
+def line_view(json: bool) -> LineView:
     if json:
         from node.views.json_live import JsonView
 
@@ -103,14 +104,16 @@ async def _with_web_page(place: str, stack: AsyncExitStack) -> Visit:
 
 
 async def _in_turn(lines: AsyncIterator[str], view: Relay) -> AsyncIterator[str]:
-    """A script of moves is there all at once, so give each line when its turn has come."""
+    """A script's moves are there all at once. In a game on this machine alone, which has no
+    invite, each line waits for its turn."""
     while True:
-        now = await view.until(lambda now: now.to_play or now.state.result)
+        now = await view.until(lambda now: now.invite or now.to_play or now.state.result)
         line = await anext(lines, None)
         if line is None:
             return
         yield line
-        if now.to_play and line.strip() and not line.lstrip().startswith("/"):
+        is_move = line.strip() and not line.lstrip().startswith("/")
+        if is_move and now.to_play and not now.invite:
             await view.until_answered(now.to_play)
 
 

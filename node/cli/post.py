@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from node.cli import flags
-from node.errors import Unreached, WrongCall
+from node.errors import FaultyInput, Unreached, WrongCall
 
 
 def move(
@@ -38,18 +38,19 @@ def move(
         raise WrongCall("`move` takes a move; for anything else, use `scoretaker resume`.")
     settings = Settings(home, name, tuple(brokers or ()), ca, listen, linger=float("inf"))
 
-    async def post_and_show() -> str:
-        snapshot = await post_move(table, line, settings)
-        delivery = snapshot.delivery
-        line_view(json).show(snapshot)
-        if delivery is None or delivery in ("saved", "sent"):
-            raise Unreached(
-                "Your move is saved, but no other node or lasting broker has it; "
-                "`scoretaker resume` sends it."
-            )
-        return delivery
-
-    delivery = run(post_and_show())
+    before, after, refusal = run(post_move(table, line, settings))
+    line_view(json).show_once(after, since=None if refusal or json else before)
+    if refusal:
+        kind, message = refusal
+        if json:
+            emit({"type": "error", "kind": kind, "message": message})
+        raise FaultyInput(message)
+    delivery = after.delivery
+    if delivery is None or delivery in ("saved", "sent"):
+        raise Unreached(
+            "Your move is saved, but no other node or lasting broker has it; "
+            "`scoretaker resume` sends it."
+        )
     if json:
         emit({"type": "delivery", "delivery": delivery, "message": DELIVERY[delivery]})
     else:

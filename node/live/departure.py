@@ -12,6 +12,7 @@ _TO_FIND_THE_TABLE = 10.0  # once a broker is reached
 _TO_REACH_A_FINISHED_GAME = 4.0
 _TO_CATCH_UP = 8.0
 _FOR_AN_ANSWER = 2.0
+_TO_ANSWER_AN_OFFER = 10.0
 
 
 class Departure:
@@ -49,7 +50,9 @@ class Departure:
         if self.is_quitting:
             return self._may_quit(now)
         self._settled = min(self._settled, now) if self._session.is_settled else math.inf
-        return now - self._settled >= self.linger and not self._waits_for_a_rematch()
+        is_offered = self.linger and self._session.snapshot.rematch_by
+        linger = max(self.linger, _TO_ANSWER_AN_OFFER) if is_offered else self.linger
+        return now - self._settled >= linger and not self._waits_for_a_rematch()
 
     def _needs_no_broker(self) -> bool:
         """Once the brokers have had their time, a game that is over is shown as it is stored."""
@@ -81,6 +84,8 @@ class Departure:
     def _waits_for_a_rematch(self) -> bool:
         role, snapshot = self._session.role, self._session.snapshot
         if snapshot is None or not role.follows or role.part == "player":
+            return False
+        if snapshot.me == snapshot.state.terms.author:
             return False
         seats = snapshot.state.seating.seats
         return snapshot.linked and any(snapshot.presence[seat] != "gone" for seat in seats)

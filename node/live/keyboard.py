@@ -42,6 +42,7 @@ class Keyboard:
             else:
                 await runner.send(Typed(line))
         role = runner.session.role
-        runner.departure.linger = 0
+        if not role.follows:
+            runner.departure.linger = 0
         if role.part == "player" and not role.bot:
             await runner.send(Typed("/quit"))

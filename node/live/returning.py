@@ -17,7 +17,7 @@ def table_to_resume(station: Station, typed: str | None) -> State:
     if typed is not None:
         return store.load(find_table(store, typed), GAMES).state
     names, wanted = station.home.names(), station.settings.name
-    watched = None
+    second_best = None
     for table in store.tables():
         with suppress(NoTable):
             state = store.load(table, GAMES).state
@@ -26,11 +26,12 @@ def table_to_resume(station: Station, typed: str | None) -> State:
             # A game that is over still needs this node's sheet, or may take its late move.
             if any(not state.result or (state.end and key not in state.signed) for key in mine):
                 return state
-            if not state.result:
-                watched = watched or state
-    if watched is None:
+            # One that is only watched, or one that a late move may have reopened.
+            if not state.result or (mine and state.result.standing == "claimed"):
+                second_best = second_best or state
+    if second_best is None:
         raise WrongCall("There is no unfinished table to resume; `scoretaker tables` lists all.")
-    return watched
+    return second_best
 
 
 def role_at(station: Station, state: State, company: Mapping[str, str]) -> tuple[str, Part]:

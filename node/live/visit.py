@@ -31,6 +31,7 @@ _LONGEST_CLOCK = 366 * 24 * 3600
 
 async def visit(plan: Plan, settings: Settings, view: View, lines: AsyncIterator[str]) -> None:
     """See node.plans.Visit."""
+    settings = replace(settings, bot=settings.bot and settings.bot.lower())
     if settings.bot not in (None, *LEVELS):
         raise WrongCall(f"There is no such bot; choose {', '.join(LEVELS[:-1])} or {LEVELS[-1]}.")
     if isinstance(plan, Join | Watch):
@@ -64,6 +65,8 @@ async def _host(station: Station, plan: Host) -> tuple[Code, Role]:
     terms, settings = terms_for(plan), station.settings
     part: Part = "score-taker" if plan.take_scores else "player"
     role = replace(_role(station, part), returning=True, sole_signer=True)
+    if plan.take_scores:  # the players' rematch may need its broker
+        role = replace(role, follows=True)
     station.set_route(Route(embedded=not settings.brokers, listed=not plan.private))
     if settings.brokers:  # first, so that a wrong address leaves no empty table behind
         await reach_any(
@@ -116,7 +119,9 @@ def terms_for(plan: Play | Host) -> Terms:
     kit = GAMES.find(plan.game)
     least, most = kit.game.seats
     seats = (plan.seats, plan.seats) if isinstance(plan, Play) else plan.seats or (least, most)
-    if not least <= seats[0] <= seats[1] <= most:
+    if seats[0] > seats[1]:
+        raise WrongCall("Write the smaller number of --seats first, as in 3-6.")
+    if seats[0] < least or seats[1] > most:
         allowed = f"{least} to {most}" if most > least else str(least)
         raise WrongCall(f"{kit.title} is for {allowed} players; change --seats.")
     if plan.clock is not None and not 1 <= plan.clock <= _LONGEST_CLOCK:

@@ -21,7 +21,11 @@ class Duties:
             return None
         is_left_out = bool(seating.players) and role.author not in seating.players
         if role.part == "player" and is_left_out:
-            return TurnedAway("This table has started, and every seat is taken")
+            return TurnedAway(
+                "This game is over"
+                if state.result
+                else "This table has started, and every seat is taken"
+            )
         has_place = role.author in seating.score_takers or (
             role.author in seating.applicants and not is_left_out
         )

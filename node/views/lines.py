@@ -1,6 +1,7 @@
 """What the plain and JSON views of a live table share: they print only what is new."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from node.snapshot import Hint, Remark, Snapshot
@@ -20,6 +21,10 @@ class LineView(ABC):
         is_new_here = self._printed is None or self._printed.state.table != snapshot.state.table
         if not (snapshot.catching_up and is_new_here):
             self._flush()
+
+    def show_once(self, snapshot: Snapshot, since: Snapshot | None) -> None:
+        """Print the game alone, for a node that has already left."""
+        self._print(replace(snapshot, invite="", countdown=None), since)
 
     def tell(self, notice: "RenderableType") -> None:
         self._flush()

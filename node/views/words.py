@@ -128,6 +128,9 @@ def offers(snapshot: Snapshot, keys: Mapping[str, str] | None = None) -> list[st
     state, said = snapshot.state, []
     if snapshot.can_start:
         said.append(f"{do('/start')} to begin, or wait for more players.")
+    unrevealed = state.seating.unrevealed
+    if gone := [name(state, who) for who in unrevealed if snapshot.presence.get(who) == "gone"]:
+        said.append(f"The draw needs {listed(gone)} back at the table; or host a new table.")
     if snapshot.can_claim and state.turn:
         absent = snapshot.names[state.turn - 1]
         what = "is out of time" if state.terms.clock else "has gone"

@@ -27,7 +27,9 @@ def test_a_game_by_post_is_joined_drawn_and_finished(night, mosquitto):
     first, second = call("Bo", "resume")["state"]["seats"]
 
     unquoted = ["Corner", "the", "Greens", "(Points)", "-1"]
-    assert "turn" in call(second, "move", table, *unquoted, code=1)["stderr"]
+    refused = call(second, "move", table, *unquoted, code=1)
+    assert (refused["error"]["kind"], refused["state"]["step"]) == ("illegal", 0)
+    assert f"{first}'s turn" in refused["stderr"]
     moved = call(first, "move", table, "I've stacked my boards.")
     assert (moved["state"]["step"], moved["delivery"]["delivery"]) == (1, "at-broker")
 

@@ -74,6 +74,21 @@ def test_a_host_starts_at_its_word_and_may_only_keep_the_score(night):
     assert [node.finish() for node in (sam, *bots)] == [0, 0, 0]
 
 
+def test_a_host_that_keeps_the_score_brings_its_broker_to_the_rematch(night):
+    sam = night.start("Sam", "host", "tc", "--take-scores")
+    sam.process.stdin.close()
+    ann, bo = (night.start(name, "join", sam.invite) for name in ("Ann", "Bo"))
+    meet([ann, bo], 0)
+    first = ann.state["table"]
+    bo.type("/resign\n/rematch")
+    status(ann, rematch=["Bo"])
+    ann.type("/rematch")
+    for node in (ann, bo, sam):
+        node.until(lambda state: state["table"] != first and state["phase"] == "play")
+    night.finish([ann, bo])
+    assert sam.finish() == 0
+
+
 def test_both_leave_and_resume_and_the_host_gets_its_port_back(night):
     ann, bo = night.table("csg")
     night.play([ann, bo], 4)
