@@ -71,6 +71,7 @@ def _settle(story):
         demand(has_no_word(waiting), f"restored {waiting.person} waits for no reason")
         world.ledger.limits["a restored home waited for an absent seat"] += 1
         if not any(person.is_honest for person in story.leavers):
+            world.ledger.trusted.add(waiting)
             waiting.handle(Typed("/trust"))
             _settle(story)
     elif limit := _limit(story, _nodes(story)[0].table.state):

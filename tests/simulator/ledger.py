@@ -23,6 +23,7 @@ class Ledger:
         self.wiped = set()  # ids that a restore took from their own author
         self.wiped_anywhere = set()  # or from any home
         self.excused_forkers = set()
+        self.trusted = set()  # processes whose user has typed /trust
         self.agreed = {}  # by head: the winners that an honest node showed, and the log it held
         self.limits = Counter()  # how often each limit of the protocol was met
         self.traffic = []  # (when, process, Publish)
@@ -49,8 +50,11 @@ class Ledger:
         for twin in twins:
             if twin in self.events and twin != event.id:
                 demand(twin in self.wiped, f"{person} forked, and had lost nothing")
-                flaw = why_a_fork_was_avoidable(process, self.events[twin])
-                demand(not flaw, f"{person} forked after a restore, although {flaw}")
+                if process in self.trusted:
+                    self.limits["a lost event was replaced on /trust"] += 1
+                else:
+                    flaw = why_a_fork_was_avoidable(process, self.events[twin])
+                    demand(not flaw, f"{person} forked after a restore, although {flaw}")
                 self.excused_forkers.add(person.key)
         twins.append(event.id)
 
