@@ -9,6 +9,7 @@ from node.errors import WrongCall
 from node.games.kit import AnyKit
 from node.games.options import checked_options
 from node.text_files import read_lines
+from node.transcripts.lines import without_comment
 from node.transcripts.live import LiveScore
 from node.transcripts.reading import MOST_BYTES, scorer_for, scores
 from node.transcripts.report import score_json, show
@@ -33,6 +34,8 @@ def score_file(
             emit(score_json(scorer))
     if saving:
         save(scorer, saving)
+    if not scorer.score.before and any(map(without_comment, lines)):
+        print(f"No line is a move of {kit.title}; check the game and the file.", file=sys.stderr)
     if not as_json:
         console = make_console()
         moves = sum(act.move is not None for _, act in scorer.score.history())

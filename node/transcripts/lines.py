@@ -7,20 +7,21 @@ from typing import NamedTuple
 
 from node.games.common.typed import folded
 
-LONGEST_LINE = 300  # characters; a longer one is prose, or a read-out
+LONGEST_LINE = 300  # characters; a longer one is never played
 _LONGEST_NAME = 41  # with "#" and a key
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?![0-9a-f]{8}\b)|//).*")
 # What lists, chat programs and subtitles put at the start of a line.
 _MARGIN = re.compile(
-    r"(?:[-*+•·>–—]\s+"
+    r"(?:[-*+•·>–—]\s+|\|\s*|@(?=[^\W0-9])"
+    r"|[0-9]+(?:\s*\|\s*|[ab]\.\s+(?![a-h][1-8])|[,;](?=[^\W0-9]{2,}[,;]))"
     r"|\[[0-9][^\]]{0,30}\]\s*"
     r"|(?:[0-9./-]{6,10},?\s+)?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:\s?[ap]m)?\s+"
-    r"|(?:move|turn|round)\s*[0-9]+\s*[-.):,]+\s*"
+    r"|(?:move|turn|round)\s*[0-9]+(?:\s*[-.):,]+\s*|\s+)"
     r"|\(?[0-9]+\s?(?:[):]|\.+(?![0-9])|\t|\s-\s)\s*)+",
     re.I,
 )
-_SEPARATOR = re.compile(r"[:：>\t]|\s[-–—]+\s")
+_SEPARATOR = re.compile(r"[:：\t]|[-=]?>|\s[-–—]+\s")
 _AFTER_NAME = re.compile(r"(?:['’]s (?:name|turn|move|go)| says| said| plays)$", re.I)
 _SEAT = re.compile(r"(?:@|p|player|seat) ?([0-9]{1,2})")
 _HEADING = re.compile(
@@ -30,7 +31,7 @@ _HEADING = re.compile(
 # Leaving a game, by reason: as it is written, and every way in which it is read.
 LEAVING = {"resigned": "resigns", "time": "is out of time", "fork": "has forked their log"}
 _WAYS_TO_LEAVE = {
-    "resigned": r"(?:i )?resigns?|(?:i have |i've |has )?resigned",
+    "resigned": r"(?:i )?(?:resign|concede|forfeit)s?|(?:i have |i've |has )?resigned",
     "time": r"(?:is |ran )?out of time|(?:is )?timed out",
     "fork": r"(?:has )?forked(?: their log)?",
 }
@@ -39,6 +40,7 @@ _WAYS_TO_LEAVE = {
 class Saying(NamedTuple):
     speaker: str | None  # None in a bare move
     words: str
+    note: str = ""  # what followed a move, in brackets or after a dash
 
 
 def without_comment(line: str) -> str:
@@ -49,7 +51,11 @@ def without_comment(line: str) -> str:
 
 def without_margin(line: str) -> str:
     found = _MARGIN.match(line)
-    return line[found.end() :] if found else line
+    return line[found.end() :].rstrip("| ") if found else line
+
+
+def is_heading(label: str) -> bool:
+    return _HEADING.fullmatch(folded(label)) is not None
 
 
 def seat_named(label: str, seats: Sequence[str | None], *, by_number: bool) -> int | None:
@@ -77,11 +83,11 @@ def sayings(line: str, seats: Sequence[str | None]) -> Iterator[Saying]:
     yield Saying(None, text)
     for label, words in _splits(text):
         name = _bare(label)
-        if folded(name) in known or _HEADING.fullmatch(folded(name)):
+        if folded(name) in known or is_heading(name):
             continue
         if 0 < len(name) <= _LONGEST_NAME:
             yield Saying(name, words)
-    for gap in re.finditer(r"[\s,;.]+", text[: _LONGEST_NAME + 2]):  # the colon was left out
+    for gap in re.finditer(r"[\s,;.|=]+", text[: _LONGEST_NAME + 2]):  # the colon was left out
         if folded(text[: gap.start()]) in known:
             yield Saying(text[: gap.start()], text[gap.end() :])
     if numbered := re.match(r"[0-9]+\s+", text):

@@ -15,6 +15,11 @@ from protocol.games.contract import IllegalMove, MalformedMove
 _LONGEST_READ_OUT = 2000  # characters: room for 16 players on one line
 _NUMBER = r"(?<![\w/-])(?P<value>-?[0-9]{1,9})(?: ?(?:/|⁄|out of|of) ?(?P<out_of>[0-9]{1,9}))?"
 _FILLER = re.compile(r"\b(?:and|has|have|i|is|at|on|with|now|so|left|out|the|scores?|are)\b|[\W_]")
+# Any other lone word before a figure's colon is meant as a name.
+_CAPTION = re.compile(
+    r"scores?|totals?|status|state|standings?|results?|read-?outs?|tally|update|summary|sheet|now"
+    r"|final|current|start|end|check|left|remaining|so|ok|okay|then|me|mine|i|tokens|[0-9]+"
+)
 _SPELLINGS = {
     "1's": r"(?:corner the greens )?\"?(?:1\"?'?s|ones?)",
     "2's": r"(?:corner the greens )?\"?(?:2\"?'?s|twos?)",
@@ -36,9 +41,10 @@ class ReadOuts:
         self._owner: int | None = None
         self._strangers: list[str] = []  # names with no move yet, in the order of the read-out
         self._heard: set[str] = set()  # the units read out for the owner so far
+        self._announced: str | None = None  # a name that is no player's, on a line of its own
 
     def named(self, seat: int) -> None:
-        self._owner, self._heard = seat, set()
+        self._owner, self._heard, self._announced = seat, set(), None
 
     def check(self, line: str, score: Score) -> int:
         """How many figures the line holds. Raises a MoveError at a wrong one."""
@@ -57,9 +63,12 @@ class ReadOuts:
             is_sentence = ":" not in text and len(_FILLER.sub(" ", text[claims[-1].end :]).split())
             if _FILLER.sub("", between) or is_sentence > 2:
                 continue  # prose that mentions a figure
-            self._check(claim.figure, stranger, score)
+            self._check(claim.figure, stranger or self._announced, units, score)
             checked += 1
-        _refuse_slip(self._follow(text[at:], score)[1], units)
+        stranger, rest = self._follow(text[at:], score)
+        _refuse_slip(rest, units)
+        if stranger and not rest.strip() and _is_name(stranger, units):
+            self._announced = stranger
         return checked
 
     def _follow(self, text: str, score: Score) -> tuple[str | None, str]:
@@ -79,15 +88,18 @@ class ReadOuts:
                 return None, ""
         return stranger, rest
 
-    def _check(self, said: Figure, stranger: str | None, score: Score) -> None:
+    def _check(
+        self, said: Figure, stranger: str | None, units: Sequence[str], score: Score
+    ) -> None:
         seat = self._owner
         if stranger and None in score.seats:  # perhaps a player who has yet to move
             self._strangers += [stranger] * (stranger not in self._strangers)
             free = [index + 1 for index, name in enumerate(score.seats) if name is None]
             seat = free[self._strangers.index(stranger) % len(free)]
             self.named(seat)
-        elif stranger and (seat is None or said.unit in self._heard):
-            raise IllegalMove(f"no player is called {quoted(stranger)}: check whose score this is")
+        elif stranger and (seat is None or said.unit in self._heard or _is_name(stranger, units)):
+            name = quoted(stranger.removesuffix("'s name"))
+            raise IllegalMove(f"no player is called {name}: check whose score this is")
         if seat is None:
             if score.step:
                 raise MalformedMove('this figure is nobody\'s: put a name before it, as in "Ann:"')
@@ -99,6 +111,12 @@ class ReadOuts:
                 "check the read-out, and the moves before it"
             )
         self._heard.add(said.unit)
+
+
+def _is_name(label: str, units: Sequence[str]) -> bool:
+    word = label.strip("*_ ")
+    is_caption = " " in word or word in units or _CAPTION.fullmatch(word)
+    return word.endswith("'s name") or not is_caption
 
 
 def _refuse_slip(text: str, units: tuple[str, ...]) -> None:

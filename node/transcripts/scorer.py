@@ -11,12 +11,13 @@ from node.transcripts.lines import (
     reason_for_leaving,
     seat_named,
     without_comment,
+    without_margin,
 )
 from node.transcripts.read_outs import ReadOuts
 from node.transcripts.recognising import saying_in
 from node.transcripts.score import Act, Score
 from node.transcripts.setup import Setup, checked_draw
-from protocol.games.contract import IllegalMove, MoveError
+from protocol.games.contract import IllegalMove, MalformedMove, MoveError
 
 Heard = Literal["nothing", "talk", "read-out", "act", "undo"]
 
@@ -34,6 +35,7 @@ class Scorer:
     def restart(self, seats: tuple[str | None, ...]) -> None:
         self.score = self._start(seats)
         self._earlier: list[Score] = []
+        self._announced: str | None = None  # a player named on the line before, and nothing else
         self._read_outs = ReadOuts(self.kit)
 
     def hear(self, line: str, *, read_outs: bool = True) -> Heard:
@@ -46,12 +48,18 @@ class Scorer:
                 raise IllegalMove("there is no move to take back")
             self.score = self._earlier.pop()
             return "undo"
+        announced, self._announced = self._announced, None
+        if line.endswith(":") and self._seat_of(name := without_margin(line)[:-1], self.score):
+            self._announced = name
         if saying := saying_in(line, self.score, self.kit):
+            saying = saying._replace(speaker=saying.speaker or announced)
             score = self._after(saying)
-            self._earlier.append(self.score)
-            self.score = score
             if score.act:
                 self._read_outs.named(score.act.seat)
+            if saying.note and read_outs:
+                self.figures_checked += self._read_outs.check(saying.note, score)
+            self._earlier.append(self.score)
+            self.score = score
             return "act"
         figures = self._read_outs.check(line, self.score) if read_outs else 0
         self.figures_checked += figures
@@ -66,7 +74,9 @@ class Scorer:
                 raise
             try:
                 return self._applied(saying, self._grown())
-            except IllegalMove:  # no first move, so more likely a slip than a new player
+            except MoveError as error:  # no first move, so more likely a slip than a new player
+                if saying.speaker and isinstance(error, MalformedMove):
+                    raise
                 raise refusal from None
 
     def _applied(self, saying: Saying, score: Score) -> Score:

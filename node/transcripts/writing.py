@@ -60,15 +60,13 @@ def _line(act: Act, score: Score, kit: AnyKit) -> str:
 
 def _reads_back(saying: Saying, act: Act, score: Score, kit: AnyKit) -> bool:
     line = f"{saying.speaker}: {saying.words}"
-    if (
-        line != without_comment(tame(line))
-        or "\ufeff" in line
-        or saying_in(line, score, kit) != saying
-    ):
+    if line != without_comment(tame(line)) or "\ufeff" in line:
         return False
     if seat_named(str(saying.speaker), score.seats, by_number=True) != act.seat:
         return False
     try:
+        if saying_in(line, score, kit) != saying:
+            return False
         return not act.move or kit.parse(saying.words, score.position, score.names) == act.move
     except MoveError:
         return False

@@ -19,6 +19,10 @@ _PHRASES = (
 )
 _READ_OUT = re.compile(r"(?:(?:boards|points)\W*)?[0-9]+ ?/ ?[0-9]")
 _SHORT = re.compile(r"(?:ctg|s(?: and | )?w|stack(?:ed)?$|take(?= @| [0-9]|$))\b")
+_WRONG_COLOUR = re.compile(r"corner the \w+(?= (?:boards |points )?(?:[0-9]|one|two|three)\b)")
+_STACKING = re.compile(
+    r"(?:my )?boards (?:are )?stacked|(?:\w+ )?stack(?:s|ed)(?: (?:her|his|their) boards)?"
+)
 # These need a number or a target after them to look like a move.
 _TERSE = ("boards", "points", "take", "corner", "greens", "ctg", "cgt")
 _KEY_WORDS = (*_TERSE, "stacked", "snizzle", "whip", "bottle", "cornerthegreens", "snizzleandwhip")
@@ -33,6 +37,8 @@ def resembles_move(text: str, position: ColouredSpacePosition, names: Sequence[s
     words = without_lead_in(" ".join(re.findall(r"\w[\w']*|@", spaced))).split()
     if words[1:3] == ["i've", "stacked"]:  # a new name, with no colon after it
         words = words[2:]
+    if position.legal() == ["stack"] and "?" not in text and _STACKING.fullmatch(" ".join(words)):
+        return True
     begun = _phrase_length(words)
     if not begun and words[:1] != ["take"]:
         return False
@@ -51,7 +57,7 @@ def _phrase_length(words: list[str]) -> int:
 
     if not words:
         return 0
-    if found := _SHORT.match(" ".join(words)):
+    if found := _SHORT.match(" ".join(words)) or _WRONG_COLOUR.match(" ".join(words)):
         return len(found[0].split())
     if not any(is_like(word, _KEY_WORDS, 0.65) for word in words[:4]):
         return 0  # most talk ends here, before the slow part

@@ -126,8 +126,11 @@ def _target(rest: str, position: ColouredSpacePosition, names: Sequence[str]) ->
         if seats := seats_starting(reading, names):
             seats = [seat for seat in seats if seat in others] or seats[:1]
             return _only(seats, f"more than one name begins with {quoted(reading)}", position)
-    meant = marked and marked["mark"] and len(typed.split()) == 1  # more words may be mere talk
-    error = IllegalMove if meant else MalformedMove
+    if not (marked and marked["mark"]):
+        raise MalformedMove(
+            f"{quoted(typed)} is no part of a move, and no player's name: mend it, or leave it out"
+        )
+    error = IllegalMove if len(typed.split()) == 1 else MalformedMove  # more words may be mere talk
     raise error(f"no player is called {quoted(typed.rstrip('.!'))}: {_name_one(others)}")
 
 

@@ -8,7 +8,9 @@ from node.games.common.typed import folded
 
 _LEAD_IN = re.compile(
     r"(?:(?:ok|okay|right|alright|well|then|so|and|now|fine|um|er|hmm|oh|ha|aha|yes|just|my move"
-    r"|take that|i|i've|ive|i'll|i have|i will|play|use|say)\b(?!')\W* (?=.*\w))*"
+    r"|take that|i think|i guess|i have|i will|i|i've|ive|i'll|i'm|am|going to|gonna|let's|let me"
+    r"|(?:go|goes|going)(?: with| for)?|plays?|played|playing|uses?|used|chooses?|do|try|put|puts"
+    r"|places?|another|time for|it's|say)\b(?!')\W* (?=.*\w))*"
 )
 # With one of these after it, a move is being talked about, and not made.
 _PROSE = re.compile(

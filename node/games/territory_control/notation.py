@@ -19,11 +19,12 @@ _CONNECT = re.compile(rf"(?P<verb>connect(?:or)? ?)?{_SQUARE}")
 _TURN = "(?:up|right|down|left|[urdl])"
 # Two of a move's three parts, in any order and however mistyped, or a square on its own.
 _NEARLY = re.compile(
-    rf"(?!8x8)(?:(?:play )?(?:card ?)?(?:[0-9]{{1,2}}[a-z]?|one|two|three|four|five)"
-    r"[ :@/-]*(?:on |at |to )?"
+    r"(?!8x8)(?:(?:a |my |the )?(?:card ?|no |number )?(?:[0-9]{1,2}[a-z]?|one|two|three|four|five)"
+    r"[ :@/-]*(?:goes )?(?:on |at |to |onto |in )?"
     rf"(?:[a-z][0-9]+[a-z]*|[a-h] [1-8]|[1-8][a-h]|(?:\w{{1,3}} )?{_TURN}$)"
     rf"|(?:\w|{_TURN}) [a-h][1-8](?= {_TURN}$| [1-5]$)|{_TURN} [1-5] [a-h][1-8]"
-    rf"|[a-h][1-8](?: [1-5][ab]?| {_TURN}|$)|connect(?:or)? [a-z][0-9]+)(?: {_TURN})?\b"
+    rf"|[a-h][1-8](?:(?: with)?(?: card)? [1-5][ab]?| {_TURN}|$)|card$"
+    rf"|(?:a |my )?connect(?:or)? (?:on |at )?[a-z][0-9]+)(?: {_TURN})?\b"
 )
 _TURNS = {spelling: turn for turn in TURNS for spelling in (turn, turn[0])} | {"": "up"}
 
@@ -49,7 +50,7 @@ def parse(text: str, position: TerritoryPosition) -> str:
 
 
 def resembles_move(text: str) -> bool:
-    words = without_lead_in(_words_of(text))
+    words = without_lead_in(_words_of(without_lead_in(folded(text))))
     if found := _NEARLY.match(words):
         return is_afterthought(words[found.end() :].split(), text)
     first, *rest = words.split() or [""]
