@@ -13,7 +13,7 @@ from eventstore.store import Store
 from node.errors import WrongCall
 from node.text import tame
 from protocol import limits
-from protocol.invite import Code, code_characters
+from protocol.invite import Code, code_characters, without_label
 from protocol.signing import Signer
 
 _KEY_FORMAT = 1
@@ -105,7 +105,7 @@ def checked_name(typed: str) -> str:
 
 def find_table(store: Store, typed: str) -> bytes:
     """The stored table that an invite, a code, or a unique prefix of a code or an id names."""
-    start = typed.partition("@")[0].strip(" \"'“”‘’")
+    start = without_label(typed).partition("@")[0].strip(" \"'“”‘’")
     characters = code_characters(start)
     found = [
         table

@@ -13,6 +13,8 @@ _CODE_CHARACTERS = 20
 _LONGEST_INVITE = 2000
 _WRAPPING = " \t\"'`‘’‚“”„«»‹›「」<>()*_~|.,;!?"
 _LINE_BREAK = re.compile(r"\s*[\r\n][\s>]*")  # with the marks of a quoted reply
+# What a host prints in front of an invite. A broker, after an @, may be called anything.
+_LABEL = re.compile(r".*scoretaker\s+(?:join|watch)|[^@]*invite\s*:", re.I | re.S)
 
 
 class BadInvite(ValueError):
@@ -26,6 +28,11 @@ def _base32(data: bytes, characters: int) -> str:
 
 def _is_dash(character: str) -> bool:
     return unicodedata.category(character) == "Pd" or character == "−"
+
+
+def without_label(text: str) -> str:
+    found = _LABEL.match(text)
+    return text[found.end() :] if found else text
 
 
 def code_characters(text: str) -> str:
@@ -85,7 +92,8 @@ class Invite:
         if len(text) > _LONGEST_INVITE:
             raise BadInvite("That is too long to be an invite; copy it again from the host.")
         visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-        line = _LINE_BREAK.sub("", unicodedata.normalize("NFKC", visible)).strip(_WRAPPING)
+        pasted = without_label(unicodedata.normalize("NFKC", visible))
+        line = _LINE_BREAK.sub("", pasted).strip(_WRAPPING)
         if line.startswith("["):  # only as a pair, since an IPv6 address may end in a bracket
             line = line[1:].removesuffix("]")
         code, *brokers = (part.strip(_WRAPPING) for part in line.split("@"))

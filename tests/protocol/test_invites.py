@@ -13,6 +13,7 @@ CODE = code_of(TABLE)
 BROKERS = [
     (),
     ("192.168.1.20:40123",),
+    ("invite:1883",),
     ("public", "wss://games-night.example:443/mqtt"),
     ("[fd00::1]:1883", "mqtts://[fd00::2]"),
 ]
@@ -20,6 +21,8 @@ WRAPPINGS = [
     *('"{}"', "'{}'", "“{}”", "‘{}’", "„{}“", "« {} »", "「{}」", "`{}`", "```\n{}\n```"),
     *("<{}>", "({})", "[{}]", "**{}**", "_{}_", "||{}||", "> {}", "{}.", "{}?", '"{}",'),
     *("  {}\r\n", "\ufeff{}", "\u202a{}\u202c", "{}\xa0"),
+    *("Invite: {}", "**invite:** {}", "$ scoretaker join {}", "`scoretaker watch\n{}`"),
+    "Invite: {0}\nOthers join with: scoretaker join {0}",
 ]
 CHANGES = {
     "lower-cased": str.lower,
