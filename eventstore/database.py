@@ -8,6 +8,7 @@ from pathlib import Path
 
 FORMAT = 1
 _BUSY_SECONDS = 10
+_BIRTH_SECONDS = 0.5  # a store that another process is making is empty for a moment
 # A short WAL is soon written over. Until then each commit lengthens the file, and so has to
 # sync the file system's own records too.
 _WAL_PAGES = 32
@@ -77,6 +78,24 @@ def can_write(path: Path) -> bool:
     )
 
 
+def stamp_path(path: Path) -> Path:
+    """A file that is there once a node has run with the store."""
+    return path.with_suffix(".stamp")
+
+
+def _refuse_emptied(path: Path) -> None:
+    """SQLite would take an emptied file for a new one, and discard its WAL."""
+    give_up = time.monotonic() + _BIRTH_SECONDS
+    while path.exists() and not path.stat().st_size and stamp_path(path).exists():
+        if time.monotonic() > give_up:
+            raise StoreError(
+                f"The store {path} is damaged: it has been used, and is now empty; restore a "
+                f"backup, or move {path.name}* out of its folder to start afresh with the same "
+                "keys, and `scoretaker import` any logs."
+            )
+        time.sleep(0.01)
+
+
 def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
     """A store that is only read is never created, and may be read-only."""
     may_write = can_write(path) and can_write(path.parent)
@@ -84,6 +103,7 @@ def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
         raise read_only(path)
     if not writable and not path.exists():
         return _empty()
+    _refuse_emptied(path)
     address = path.resolve().as_uri()
     has_wal = Path(f"{path}-wal").exists()
     if has_wal and path.exists():

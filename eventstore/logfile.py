@@ -10,7 +10,8 @@ from protocol import limits
 from protocol.bodies import Malformed
 from protocol.events import AnyEvent, Pair, as_pair
 
-_HEADER = {"format": "scoretaker-log", "v": 1}
+LOG_MARK = b"scoretaker-log"  # near the start of a log of any version
+_HEADER = {"format": LOG_MARK.decode(), "v": 1}
 _LONGEST_VALUE = limits.BODY_BYTES + 128  # an event in msgpack's widest encodings
 _UNREADABLE = (ValueError, TypeError, OverflowError, msgpack.UnpackException)
 

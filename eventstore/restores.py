@@ -8,13 +8,14 @@ a whole disk goes unnoticed, and so a node listens before it signs in any case.
 import os
 from contextlib import suppress
 
+from eventstore.database import stamp_path
 from eventstore.files import write_whole
 from eventstore.store import Store
 
 
 def check_stamp(store: Store) -> None:
     """Call before and after signing with a store."""
-    path = store.path.with_suffix(".stamp")
+    path = stamp_path(store.path)
 
     def stamp() -> str | None:
         with suppress(OSError):

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from eventstore.store import FeedMoved, Store
+from eventstore.restores import check_stamp
+from eventstore.store import FeedMoved, Store, StoreError
 from node.home import Home
 from tests.support.tables import Tabletop
 
@@ -46,3 +47,18 @@ def test_a_key_is_readable_by_its_owner_alone_even_after_a_careless_copy(tmp_pat
     key.chmod(0o644)
     assert home.signer("Ann").author == author
     assert key.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_used_store_that_was_emptied_is_damaged_until_it_is_moved_away(tmp_path):
+    path = tmp_path / "store.sqlite"
+    path.touch()  # as after a crash at its very making
+    with Store(path) as store:
+        check_stamp(store)
+    path.write_bytes(b"")
+    for writable in (False, True):
+        with pytest.raises(StoreError, match=r"damaged.*start afresh"):
+            Store(path, writable=writable)
+    assert path.read_bytes() == b""
+    path.unlink()
+    with Store(path) as store:
+        assert store.tables() == []

@@ -112,3 +112,21 @@ def test_a_refused_export_changes_nothing(name, why, game, home, tmp_path):
     with pytest.raises(WrongCall, match=why):
         export(str(source), tmp_path / name, home, as_json=False)
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+def test_export_never_replaces_a_log_that_holds_more(game, home, tmp_path):
+    early, kept = tmp_path / "early.stlog", tmp_path / "kept.stlog"
+    early.write_bytes(log_bytes(game.events[:-2]))
+    for held, words in [
+        (log_bytes(game.events), "2 events that this copy lacks"),
+        (log_bytes(Tabletop("coloured-space").start().events), "another table"),
+        (log_bytes(game.events[1:]), "cannot be checked"),
+    ]:
+        kept.write_bytes(held)
+        with pytest.raises(WrongCall, match=words):
+            export(str(early), kept, home, as_json=False)
+        assert kept.read_bytes() == held
+    for held in (b"", early.read_bytes() + b"junk", log_bytes(game.events)):
+        kept.write_bytes(held)
+        export(f"Invite: {Code.of(game.id)}@host:1", kept, home, as_json=False)
+        assert verify_file(kept).events == game.events

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from eventstore.audit import Copy, merge
+from eventstore.audit import Copy, merge, verify_file
 from eventstore.files import write_whole
-from eventstore.logfile import log_bytes
+from eventstore.logfile import LOG_MARK, LogError, log_bytes
 from node.archive.commands.batch import warn
 from node.archive.sources import copy_of, source_of
 from node.errors import WrongCall
@@ -27,6 +27,8 @@ def export(table: str, path: Path, home: Home, *, as_json: bool) -> None:
         if isinstance(kept, Path) and kept.exists() and path.exists() and path.samefile(kept):
             raise WrongCall(f"Writing {path} would destroy {kept}; choose another name.")
     copy = copy_of(source)
+    if convert is _log:
+        _refuse_to_lose_events(path, copy)
     data = convert(copy)
     try:
         write_whole(path, data)
@@ -41,6 +43,29 @@ def export(table: str, path: Path, home: Home, *, as_json: bool) -> None:
         emit({"type": "exported", "table": id, "file": str(path), "events": events})
     else:
         print(tame(f"Wrote {path}, from {counted(len(copy.events), 'event')}."))
+
+
+def _refuse_to_lose_events(path: Path, copy: Copy) -> None:
+    if not path.is_file():
+        return
+    try:
+        held = verify_file(path).events
+    except LogError:  # it may yet be someone's proof: from a later version, or with its start lost
+        with path.open("rb") as file:
+            if LOG_MARK not in file.read(64):
+                return
+        raise WrongCall(
+            f"{path} is a log that cannot be checked here; choose another name, or remove it first."
+        ) from None
+    if held[0].id != copy.events[0].id:
+        raise WrongCall(
+            f"{path} is the log of another table; choose another name, or remove it first."
+        )
+    if lost := {event.id for event in held} - {event.id for event in copy.events}:
+        raise WrongCall(
+            f"{path} holds {counted(len(lost), 'event')} that this copy lacks; choose another "
+            "name, or `scoretaker import` both and export the stored table."
+        )
 
 
 def _log(copy: Copy) -> bytes:
