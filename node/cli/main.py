@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from node.cli import broker, demo, flags, live, logs, post, study, tabletop
-from node.cli.parsing import Command
+from node.cli.parsing import Command, refusal
 from node.errors import as_failure
 
 _EXAMPLES = """\b
@@ -84,7 +84,7 @@ def _explain(error: Exception) -> tuple[str, int]:
         return str(failure), failure.exit_code
     if hasattr(error, "format_message"):  # the parser's; typer does not export their class
         command = getattr(getattr(error, "ctx", None), "command_path", "scoretaker")
-        return f"{error.format_message().rstrip('.')}; see `{command} --help`.", 2
+        return refusal(error.format_message(), command), 2
     if isinstance(error, OSError):
         return f"Cannot use {error.filename or 'a file'} ({error.strerror}); check it and retry.", 2
     if os.environ.get("SCORETAKER_DEBUG"):

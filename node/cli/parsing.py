@@ -1,13 +1,25 @@
-"""Where the command line is more forgiving than typer."""
+"""Where the command line is more forgiving than typer, more careful, or more plainly spoken."""
 
 import re
 from typing import Any
 
 from typer.core import TyperCommand
 
-# A script may pass these to every command. Each is followed by so many values.
-_SHARED = {"--home": 1, "--name": 1, "--listen": 1, "--plain": 0}
+from node.errors import WrongCall
+
+# A script may pass these to every command.
+_SHARED_WITH_VALUE = ("--home", "--name", "--broker", "--ca", "--listen", "--bot", "--think")
+_SHARED = (*_SHARED_WITH_VALUE, "--plain")
 _NEGATIVE_NUMBER = re.compile(r"-\d\.?")
+_PATHS = {"DIR": "folder", "FOLDER": "folder", "FILE": "file", "[FILE]": "file"}
+_BAD_VALUE = r"Invalid value for '(\S+)': Input should be "
+_PLAINER = {
+    rf"{_BAD_VALUE}a valid integer.*": r"\1 takes a whole number, in digits alone",
+    rf"{_BAD_VALUE}a (?:valid|finite) number.*": r"\1 takes a number with no unit, such as 0.5",
+    rf"{_BAD_VALUE}greater than or equal to (\S+)": r"\1 must be at least \2",
+    rf"{_BAD_VALUE}less than or equal to (\S+)": r"\1 must be at most \2",
+}
+_GUESS = re.compile(r"(.*)(?:\. Did you mean (.*)\?| \(Possible options: (.*)\))")
 
 
 class Command(TyperCommand):
@@ -22,8 +34,44 @@ class Command(TyperCommand):
             if word == "--":
                 kept += [word, *words]
             elif flag in _SHARED and flag not in own:
-                if _SHARED[flag] and not equals:
+                if flag in _SHARED_WITH_VALUE and not equals:
                     next(words, None)
             else:  # the -1 of "Corner the Greens (Points) -1" is no flag
                 kept.append(f" {word}" if _NEGATIVE_NUMBER.fullmatch(word) else word)
+        if not ctx.resilient_parsing:  # as it is while a shell completes a word
+            self._check_as_typed(self.make_parser(ctx).parse_args(list(kept))[0], own)
         return super().parse_args(ctx, kept)
+
+    def _check_as_typed(self, values: dict[str, Any], own: set[str]) -> None:
+        """An unset shell variable leaves an empty path, which is the current folder, or a flag."""
+        for parameter in self.params:
+            value, kind = values.get(parameter.name or ""), _PATHS.get(parameter.metavar or "")
+            if not isinstance(value, str):
+                continue
+            flag = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.metavar
+            if kind and (not value.strip() or (value.startswith("-") and value in own)):
+                raise WrongCall(
+                    f"{flag} names no {kind}, as when a shell variable is unset; give it one."
+                )
+            if flag == "--web":
+                _check_web(value)
+
+
+def _check_web(place: str) -> None:
+    from node.network.broker import parse_listen
+
+    try:
+        parse_listen(place)
+    except WrongCall:
+        raise WrongCall("Write --web as HOST:PORT, such as 0.0.0.0:8080.") from None
+
+
+def refusal(message: str, command: str) -> str:
+    """One plain sentence for what the parser has to say."""
+    message = message.rstrip(".")
+    if found := _GUESS.fullmatch(message):
+        guesses = (found[2] or found[3]).replace(", ", " or ")
+        return f"{found[1]}; try {guesses}, or see `{command} --help`."
+    for pattern, plainer in _PLAINER.items():
+        message = re.sub(pattern, plainer, message)
+    return f"{message}; see `{command} --help`."
