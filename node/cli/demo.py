@@ -36,6 +36,7 @@ def demo(
     from node.games.registry import GAMES
     from node.live.demo import run_demo
     from node.plans import Host
+    from node.snapshot import View
     from node.views.console import make_console
     from node.views.demo import DemoView
     from node.views.json_view import emit, state_json
@@ -49,7 +50,7 @@ def demo(
     is_watched = console.is_terminal and not json
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="scoretaker-")))
-        view = line_view(json)
+        view: View = line_view(json)
         if is_watched and not plain:
             view = DemoView(stack.enter_context(Live(console=console, auto_refresh=False)))
         audit = run(run_demo(plan, folder, _PACE if is_watched else 0, view))
