@@ -14,7 +14,7 @@ def why_a_fork_was_avoidable(process, lost):
     """A restored home is signing in the place of `lost`. None if it could not have known."""
     world, me = process.world, process.person.key
     state = process.table.state
-    haves = {have.author: have for have in _haves(process)}  # the last of each
+    haves = {have.author: have for have in haves_heard_by(process)}  # the last of each
     branch = _branch_from(world, lost)
     for author, have in haves.items():
         if any(id in branch for _, _, id in have.tips):
@@ -35,7 +35,7 @@ def why_a_fork_was_avoidable(process, lost):
     return None
 
 
-def _haves(process):
+def haves_heard_by(process):
     """Those that other people have signed, as they came."""
     keys = tuple(person.key for person in process.world.people if person is not process.person)
     frames = (frame_in(process.code.key, message.payload) for _, message in process.received)
@@ -82,7 +82,7 @@ def has_no_word(process):
     has_copy = any(table.opening.pair in frame.get("events", ()) for frame in frames)
     is_told_of_more = any(
         author == process.person.key and id not in table.feeds.held
-        for have in _haves(process)
+        for have in haves_heard_by(process)
         for author, _, id in have.tips
     )
     return not has_copy or is_told_of_more or has_loose_ends(table)

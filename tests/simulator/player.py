@@ -1,6 +1,7 @@
 """A person who plays unprompted: moves, talks, claims, resigns, and may come only by post."""
 
 from node.messages import Show, Typed
+from tests.simulator.excuses import haves_heard_by
 from tests.simulator.person import Person
 
 _LONGEST_VISIT = 15.0  # as for `scoretaker move`
@@ -57,12 +58,20 @@ class Player(Person):
         if snapshot.to_play and state.step >= story.last_step:
             return "/resign"
         if self.role.bot:
-            return None
+            return "/claim" if self._bot_needs_its_owner(process) else None
         if snapshot.to_play:
             return "a move"
         if snapshot.can_claim and story.would_claim(state.seating.seats[state.turn - 1]):
             return "/claim"
         return None
+
+    def _bot_needs_its_owner(self, process):
+        """Without a clock, a bot starts no claim on someone who may be playing by post."""
+        state = process.snapshot.state
+        if not process.snapshot.can_claim or state.terms.clock or state.claimants:
+            return False
+        absent = state.seating.seats[state.turn - 1]
+        return all(have.author != absent for have in haves_heard_by(process))
 
     def _is_done(self):
         if not self.processes:

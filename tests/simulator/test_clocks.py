@@ -109,6 +109,16 @@ def test_a_bot_does_not_claim_for_time_that_its_own_dead_link_took(world):
     assert bo.state.result is None
 
 
+def test_a_bot_starts_no_claim_on_someone_who_may_be_playing_by_post(world):
+    ann, bo, _ = seated(world, 3)
+    ann.quit()
+    world.time.run(1)
+    as_bot(bo)
+    world.time.run(70)
+    assert bo.snapshot.can_claim
+    assert not signed(world, bo, "claim")
+
+
 def test_a_late_move_reopens_the_game(world):
     ann, bo = seated(world, clock=10)
     ann.cut_off()
