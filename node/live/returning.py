@@ -26,8 +26,11 @@ def table_to_resume(station: Station, typed: str | None) -> State:
             # A game that is over still needs this node's sheet, or may take its late move.
             if any(not state.result or (state.end and key not in state.signed) for key in mine):
                 return state
-            # One that is only watched, or one that a late move may have reopened.
-            if not state.result or (mine and state.result.standing == "claimed"):
+            # One that is only watched, or whose end the others may not know, or may have undone.
+            is_unsure = state.result and (
+                state.result.standing == "claimed" or state.signed == {*mine}
+            )
+            if not state.result or (mine and is_unsure):
                 second_best = second_best or state
     if second_best is None:
         raise WrongCall("There is no unfinished table to resume; `scoretaker tables` lists all.")

@@ -17,8 +17,10 @@ from node.messages import (
     Reach,
     Received,
     Show,
+    Tell,
     Typed,
 )
+from node.session import ending
 from node.session.agent import Agent, Request
 from node.session.claims import Claims
 from node.session.clock import Clock
@@ -34,9 +36,6 @@ from protocol.games.contract import Games
 from protocol.invite import Code
 
 _TICK = 1.0  # clocks and presence need no finer grain
-_FOR_LAST_EVENTS = 4.0  # seconds to wait for others, once the game is over
-# Longer, if this node ended it and nobody else knows: for a dead link to show, and to heal.
-_UNDELIVERED = {"sent": 10.0, "saved": 60.0}
 
 
 class Kits(Games, Protocol):
@@ -95,6 +94,8 @@ class Session:
     def leave(self, now: Now) -> list[Effect]:
         """The last things to publish."""
         self._exchange.leave(now.seconds)
+        if self._place and not self._outbox.links and ending.is_untold(self._place):
+            self._outbox.put(Tell("The others may not know yet; `scoretaker resume` tells them."))
         return self._outbox.take()
 
     @property
@@ -108,19 +109,7 @@ class Session:
 
     @property
     def is_expecting(self) -> bool:
-        """Whether someone who is online is about to answer, so that to leave now would be rash."""
-        if self._place is None or not self.role.takes_part:
-            return False
-        if self._place.rematch.go_at < math.inf:
-            return True
-        state, exchange = self._place.state, self._exchange
-        online = {
-            person for person in exchange.people if exchange.peers.presence(person) == "online"
-        }
-        is_full = len(state.seating.applicants) >= state.terms.seats[1]
-        awaited = {state.terms.author} if state.phase == "lobby" and is_full else set()
-        awaited.update(state.seating.unrevealed)
-        return bool(awaited & online) or any(map(exchange.lacks_my_last, online))
+        return bool(self._place and self.role.takes_part and ending.is_expecting(self._place))
 
     @property
     def has_embedded_broker(self) -> bool:
@@ -130,13 +119,9 @@ class Session:
     @property
     def is_settled(self) -> bool:
         """Whether the game is over, and nothing is left to wait for."""
-        place = self._place
-        if place is None or self._over_since == math.inf or place.rematch.go_at < math.inf:
+        if self._place is None or self._over_since == math.inf:
             return False
-        waited = self._now - self._over_since
-        if self.is_listening:
-            return waited > 2 * _FOR_LAST_EVENTS
-        return waited > self._patience_at_the_end(place) or self._all_have_everything(place)
+        return ending.is_settled(self._place, self._now - self._over_since, self.is_listening)
 
     def _act(self, now: Now) -> None:
         linked = self._is_linked()
@@ -187,22 +172,3 @@ class Session:
         if self._reach.cut_off:  # other terminals on this machine may still be playing
             return self._exchange.peers.anyone_just_heard()
         return bool(self._outbox.links)
-
-    def _patience_at_the_end(self, place: Place) -> float:
-        feed = place.table.feeds.of(self.role.author).reached()
-        last = next((e for e in reversed(feed) if e.body.kind not in ("sheet", "say")), None)
-        is_alone = place.seat and place.state.signed <= {self.role.author}
-        if is_alone and last and last.body.kind in ("move", "resign"):
-            return _UNDELIVERED.get(self._exchange.delivery(last), _FOR_LAST_EVENTS)
-        return _FOR_LAST_EVENTS
-
-    def _all_have_everything(self, place: Place) -> bool:
-        state, exchange = place.state, self._exchange
-        seating, peers = state.seating, exchange.peers
-        takers = [taker for taker in seating.score_takers if peers.presence(taker) != "gone"]
-        if exchange.heartbeat.is_behind() or not state.signed.issuperset((*seating.seats, *takers)):
-            return False
-        if not self.role.takes_part:
-            return True
-        waiting = filter(exchange.lacks_my_last, (*seating.seats, *takers))
-        return not exchange.owes_an_answer() and all(peers.presence(p) == "gone" for p in waiting)

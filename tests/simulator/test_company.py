@@ -87,10 +87,17 @@ def test_a_node_that_ends_the_game_on_a_dead_link_stays_to_deliver_that(world):
     ann, bo = seated(world)
     ann.cut_off(noticed_after=8)
     ann.type("/resign")
-    assert not world.time.run_until(lambda: ann.node.session.is_settled, within=30)
+    assert not world.time.run_until(lambda: ann.node.session.is_settled, within=9)
     ann.reconnect()
     until(world, lambda: ann.node.session.is_settled)
     assert bo.state.result
+
+
+def test_it_leaves_after_a_few_seconds_all_the_same(world):
+    ann, _ = seated(world)
+    ann.cut_off()
+    ann.type("/resign")
+    until(world, lambda: ann.node.session.is_settled, within=12)
 
 
 @pytest.mark.parametrize("latency", [0.005, 0.6])
