@@ -62,7 +62,7 @@ class Menu(LauncherPage):
     def keys(self) -> list[Key]:
         return [
             *self.picker.keys("go"),
-            Key(self._letters, self._jump, "go straight there", "Its letter"),
+            Key(self._letters, self._jump, "go straight there", "Letters"),
         ]
 
     def paste(self, text: str) -> None:

@@ -119,7 +119,7 @@ class ColouredSpaceSurface(Surface):
             if gone and seat in self._rivals:
                 row.append(" gone", BAD)
             elif seat == snapshot.you and snapshot.live:
-                row.append(" you", FAINT)
+                row.append(" (you)", FAINT)
             if aiming and seat == self._target:
                 aimed = " aimed at" if row.cell_len + 10 <= options.max_width else ""
                 row = line(f"@{row.plain[1:]}{aimed} ", style=row.style)
