@@ -17,10 +17,9 @@ from tests.support.paths import LOGS, ROOT
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("seeds/*/*.md"))]
 PUBLIC, CLUB = "test.mosquitto.org", "club.example"
-# Too long for this suite: .ci/run runs these, or the same with --quick or fewer seeds.
+# Too long for this suite: .ci/run runs these.
 RUN_BY_CI = re.compile(
-    r"(uv run )?(pytest|ruff|mypy|lint-imports|pip install|uv pip|uv venv|npm|"
-    r"\S*python -m (benchmarks|tests\.simulator|docs\.screenshots))"
+    r"(uv run )?(pytest|ruff|mypy|lint-imports|pip install \"\.|python -m tests\.simulator)"
 )
 
 
