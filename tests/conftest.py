@@ -1,7 +1,12 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Or each of the hundreds of processes that the tests start would compile all that it imports.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -14,7 +19,5 @@ def _keep_to_this_machine(monkeypatch, tmp_path):
     """No test announces on the LAN, reaches a configured broker, or touches a real home."""
     for name in [name for name in os.environ if name.startswith("SCORETAKER_")]:
         monkeypatch.delenv(name)
-    # Or each of the hundreds of processes that the tests start would compile all that it imports.
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("SCORETAKER_DISCOVERY", "0")
     monkeypatch.setenv("SCORETAKER_HOME", str(tmp_path / "default-home"))
