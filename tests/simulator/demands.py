@@ -79,6 +79,10 @@ def _settle(story):
 
 
 def _limit(story, state):
+    nodes, wiped = _nodes(story), story.world.ledger.wiped_anywhere
+    named = {id for start in nodes[0].table.lobby.starts for id in start.body.players}
+    if any(all(id not in node.table.feeds.held for node in nodes) for id in named & wiped):
+        return "restores took every copy of a join that the start names"
     present = [person for person in story.world.people if person not in story.leavers]
     return why_it_cannot_end(state, present)
 
