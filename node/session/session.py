@@ -133,9 +133,6 @@ class Session:
 
         may_sign = self._exchange.caution.may_sign(now.seconds)
         self._time_the_turn(place)
-        if place.state.result and self.snapshot and self.snapshot.state.turn:
-            self._show(self._snapshots, linked, may_sign)  # without waiting for the sheet's commit
-            self._outbox.hurry()
         self._agent.act(place, now, may_sign)
         self._time_the_turn(place)
         if news := self._log.take_news():
@@ -145,20 +142,16 @@ class Session:
         listening = not may_sign and (self.role.takes_part or self._agent.is_busy)
         self._exchange.act(now.seconds, listening)
 
-        snapshot = self._show(self._snapshots, linked, may_sign)
+        snapshot = self._snapshots.take(self._reach.invite, linked, may_sign)
+        if snapshot != self.snapshot:
+            self.snapshot = snapshot
+            self._outbox.put(Show(snapshot))
         is_over = place.state.result and not snapshot.late
         self._over_since = min(self._over_since, now.seconds) if is_over else math.inf
         if snapshot.rematch_by and self.role.follows:
             place.rematch.accept(now.seconds)
         if code := place.rematch.destination(place.state, self._exchange, now.seconds):
             self._outbox.put(MoveOn(code))
-
-    def _show(self, snapshots: Snapshots, linked: bool, may_sign: bool) -> Snapshot:
-        snapshot = snapshots.take(self._reach.invite, linked, may_sign)
-        if snapshot != self.snapshot:
-            self.snapshot = snapshot
-            self._outbox.put(Show(snapshot))
-        return snapshot
 
     def _take_place(self) -> Place | None:
         if table := self._log.table:
