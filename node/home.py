@@ -44,6 +44,9 @@ class Home:
             return checked_name(getpass.getuser())
         return "Player"
 
+    def chosen_name(self, typed: str | None) -> str:
+        return self.default_name() if typed is None else checked_name(typed)
+
     def remember_name(self, name: str) -> None:
         if name != self.default_name():
             with suppress(OSError):  # only a convenience

@@ -42,7 +42,7 @@ def role_at(station: Station, state: State, company: Mapping[str, str]) -> tuple
     parts = {names[key]: part for key, part in _places(state, names).items()}
     if company and names.get(state.terms.author) in parts:
         return names[state.terms.author], "player"
-    name = station.home.default_name() if wanted is None else checked_name(wanted)
+    name = station.home.chosen_name(wanted)
     if name in parts or not parts:
         return name, parts.get(name, "spectator")
     if wanted is None and len(parts) == 1:

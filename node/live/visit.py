@@ -8,7 +8,6 @@ from node.errors import Unreached, WrongCall
 from node.games.kit import LEVELS
 from node.games.options import checked_options
 from node.games.registry import GAMES
-from node.home import Home, checked_name
 from node.live.keyboard import Keyboard
 from node.live.links import reach_any
 from node.live.local import company_for, sit_together
@@ -131,14 +130,10 @@ def terms_for(plan: Play | Host) -> Terms:
 
 def _role(station: Station, part: Part, name: str | None = None) -> Role:
     settings, home = station.settings, station.home
-    name = name or _name(settings, home)
+    name = name or home.chosen_name(settings.name)
     home.remember_name(name)
     is_bot = settings.bot is not None and part == "player"
     return Role(home.signer(name), name, part, bot=is_bot, follows=is_bot)
-
-
-def _name(settings: Settings, home: Home) -> str:
-    return home.default_name() if settings.name is None else checked_name(settings.name)
 
 
 def _open(station: Station, role: Role, terms: Terms) -> Code:

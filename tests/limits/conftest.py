@@ -1,15 +1,7 @@
-from contextlib import ExitStack
-
 import pytest
 
 from tests.support.brokers import Mosquitto, needs_mosquitto
 from tests.support.night import Night
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture

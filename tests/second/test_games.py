@@ -1,19 +1,11 @@
 """The second node and the real command, at one table."""
 
-from contextlib import ExitStack
-
 import pytest
 
 from tests.second.fold import comparable
 from tests.second.peer import Peer
 from tests.support.brokers import Mosquitto, needs_mosquitto
 from tests.support.command import Node, wait_until
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture
