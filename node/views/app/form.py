@@ -1,6 +1,7 @@
 """A form that sets up a game: every line has a default, so Enter alone will do."""
 
 import re
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import partial
 
@@ -50,11 +51,11 @@ class Form(LauncherPage):
         self._fields: list[Field] = []
         self._lay_out()
 
-    def fields(self, kit: AnyKit) -> list[Field]:
-        raise NotImplementedError
+    @abstractmethod
+    def fields(self, kit: AnyKit) -> list[Field]: ...
 
-    def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan:
-        raise NotImplementedError
+    @abstractmethod
+    def plan(self, game: str, options: dict[str, str], chosen: dict[str, str]) -> Plan: ...
 
     def brokers(self, chosen: dict[str, str]) -> tuple[str, ...] | None:
         """None leaves them as the app was started with."""

@@ -1,5 +1,7 @@
 """What a live table and a replay share: a game on show, at any step of its line."""
 
+from abc import abstractmethod
+
 from rich.console import RenderableType
 
 from node.snapshot import Snapshot
@@ -21,15 +23,15 @@ class GamePage(Page):
         self.big = False  # the scoreboard
 
     @property
+    @abstractmethod
     def place(self) -> int:
         """The number of the step on show."""
-        raise NotImplementedError
 
-    def go_to(self, number: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def go_to(self, number: int) -> None: ...
 
-    def manual(self) -> RenderableType:
-        raise NotImplementedError
+    @abstractmethod
+    def manual(self) -> RenderableType: ...
 
     def play(self, move: str) -> None:
         """Nothing, unless the game is live."""

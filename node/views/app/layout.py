@@ -1,5 +1,6 @@
 """What pages are laid out with: regions, clickable spots, and the app's few styles."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -84,12 +85,12 @@ class Area:
             yield from Segment.apply_style(row, spot(self.name))
 
 
-class _Regions:
+class _Regions(ABC):
     def __init__(self, *parts: Sized) -> None:
         self._parts = parts
 
-    def lines(self, console: Console, options: ConsoleOptions) -> Lines:
-        raise NotImplementedError
+    @abstractmethod
+    def lines(self, console: Console, options: ConsoleOptions) -> Lines: ...
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for row in self.lines(console, options):

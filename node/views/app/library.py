@@ -1,6 +1,7 @@
 """What a home holds: games to resume or replay, the standings, and the rulebooks."""
 
 import asyncio
+from abc import abstractmethod
 from functools import partial
 
 from rich.console import RenderableType
@@ -34,11 +35,11 @@ class StoredPage(LauncherPage):
         self._states: list[State] = []
         self._while_empty = Text("Reading the stored games…", FAINT)
 
-    def wanted(self, state: State) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def wanted(self, state: State) -> bool: ...
 
-    def pick(self, table: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def pick(self, table: str) -> None: ...
 
     def opened(self) -> None:
         self.shell.start(self, self._load())

@@ -1,5 +1,6 @@
 """A page: a title, a body, a line for news or typing, and the keys that work just now."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,7 +36,7 @@ class Key(NamedTuple):
     cap: str = ""  # how the key is written there, if not as its first name
 
 
-class Page:
+class Page(ABC):
     shell: "Shell"
     title = ""
     key_lines = 1
@@ -45,8 +46,8 @@ class Page:
         self.prompt: Prompt | None = None
         self._question: tuple[str, str, Callable[[], object]] | None = None
 
-    def body(self, width: int, height: int) -> RenderableType:
-        raise NotImplementedError
+    @abstractmethod
+    def body(self, width: int, height: int) -> RenderableType: ...
 
     def keys(self) -> list[Key]:
         return [Key(("escape", "q"), lambda _: self.close(), "back")]
@@ -63,7 +64,7 @@ class Page:
         """What to do next, shown while there is no news."""
         return Text()
 
-    def opened(self) -> None:
+    def opened(self) -> None:  # noqa: B027
         """The page is on the stack, and may start jobs."""
 
     def stale_in(self) -> float | None:

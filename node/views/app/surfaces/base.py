@@ -1,5 +1,6 @@
 """What every surface is given, and what it answers to."""
 
+from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Protocol
 
 from rich.console import RenderableType
@@ -51,7 +52,7 @@ class Player(Protocol):
     def complain(self, problem: str) -> None: ...
 
 
-class Surface:
+class Surface(ABC):
     manual: tuple[tuple[str, str], ...] = ()  # for the help: keys, and what they do
     ascii_only = False
 
@@ -65,12 +66,12 @@ class Surface:
         if (before.step.head, before.snapshot.me) != (shown.step.head, shown.snapshot.me):
             self.new_position()
 
-    def new_position(self) -> None:
+    def new_position(self) -> None:  # noqa: B027
         """Forget whatever was chosen for the last one."""
 
+    @abstractmethod
     def draw(self, aside: RenderableType, width: int, height: int) -> RenderableType:
         """The game, with the room that is left over given to `aside`."""
-        raise NotImplementedError
 
     def keys(self) -> list[Key]:
         """The keys of someone who has a seat."""
@@ -80,10 +81,10 @@ class Surface:
         """What to do now, for someone who may move."""
         return Text()
 
-    def follow(self, typed: str | None) -> None:
+    def follow(self, typed: str | None) -> None:  # noqa: B027
         """Keep up with the line that is being typed. None once it is closed."""
 
-    def suggest(self, move: str) -> None:
+    def suggest(self, move: str) -> None:  # noqa: B027
         """Make a legal move the one in mind, without playing it."""
 
     def click(self, at: Spot) -> bool:
